@@ -1,0 +1,63 @@
+"""The words that a card file may use for its columns, modes, yes and no, in any of the game's languages."""
+
+import re
+import unicodedata
+from dataclasses import dataclass
+from enum import StrEnum
+from functools import cache, lru_cache
+
+from voice_host.cards.source import tidy
+from voice_host.game.pieces import Mode
+from voice_host.words.language import available, load_language
+
+
+class Column(StrEnum):
+    PHRASE = "phrase"
+    MODE = "mode"
+    OPEN = "open"
+    ALSO = "also"
+
+
+@dataclass(frozen=True)
+class Vocabulary:
+    columns: dict[str, Column]
+    modes: dict[str, Mode | None]
+    flags: dict[str, bool]
+    title_words: frozenset[str]
+    # The game's own language's names for the phrase column, best first.
+    preferred: tuple[str, ...]
+
+    def column(self, cell: str) -> Column | None:
+        """Also knows a name with a remark after it, as in "Open (yes/no)"."""
+        return self.columns.get(key(cell.partition("(")[0].rstrip("?:*. ")))
+
+    def sounds_like_title(self, text: str) -> bool:
+        return not self.title_words.isdisjoint(re.findall(r"\w+", key(text)))
+
+
+@lru_cache(maxsize=4096)
+def key(cell: str) -> str:
+    """Case and accents do not matter: people type "sposob" for "Sposób"."""
+    plain = unicodedata.normalize("NFD", tidy(cell[:200]).casefold()).replace("ł", "l").replace("_", " ")
+    return "".join(sign for sign in plain if unicodedata.category(sign) != "Mn")
+
+
+@cache
+def vocabulary(language_code: str) -> Vocabulary:
+    own = load_language(language_code).data.get("cards", {})
+    tables = [load_language(code).data.get("cards", {}) for code in available()]
+
+    def words(group: str, name: str) -> list[str]:
+        return [key(word) for table in tables for word in table.get(group, {}).get(name, ())]
+
+    modes: dict[str, Mode | None] = dict.fromkeys(["-", "–", "—", *words("modes", "any")])
+    modes |= {word: mode for mode in Mode for word in words("modes", mode)}
+    flags = dict.fromkeys(["1", "1.0", "1,0", "x", "+", "✓", "✔", "☑", "✅", *words("flags", "yes")], True)
+    flags |= dict.fromkeys(["0", "0.0", "0,0", "-", "–", "—", "☐", *words("flags", "no")], False)
+    return Vocabulary(
+        columns={word: column for column in Column for word in words("columns", column)},
+        modes=modes,
+        flags=flags,
+        title_words=frozenset(key(word) for table in tables for word in table.get("title_words", ())),
+        preferred=tuple(key(word) for word in own.get("columns", {}).get("phrase", ())),
+    )
