@@ -1,0 +1,34 @@
+"""The child that holds the output stream and its mixer."""
+
+from typing import Any
+
+from voice_host.sound import portaudio
+from voice_host.sound.child import serve
+from voice_host.sound.devices import choose
+from voice_host.sound.messages import Listening
+from voice_host.worker import Parent
+
+
+def play(parent: Parent) -> None:
+    device = choose(portaudio.query().outputs, parent.inbox.get(), "speaker")
+    # NumPy comes only now, so that looking for a missing speaker again and again is cheap.
+    from voice_host.sound.mixer import Mixer
+
+    uplink = portaudio.Uplink(parent)
+
+    def fill(buffer: Any, frames: int, times: Any, status: Any) -> None:
+        at = portaudio.time_in_air(times.outputBufferDacTime, times.currentTime, latency)
+        samples, finished = mixer.mix(frames, at)
+        buffer[:] = samples[:, None]
+        uplink.send(samples.tobytes(), mixer.rate, 1, at, bool(status), finished)
+
+    stream = portaudio.open_stream("OutputStream", device, [2, 1, device.channels], fill)
+    mixer, latency = Mixer(round(stream.samplerate)), stream.latency
+    stream.start()
+    while True:
+        if not isinstance(order := uplink.receive(), Listening):
+            mixer.obey(order)
+
+
+if __name__ == "__main__":
+    serve(play)
