@@ -1,0 +1,1 @@
+"""The `voice-host` command."""

@@ -1,0 +1,62 @@
+"""A language is one data file. This loads it."""
+
+import locale
+import os
+import tomllib
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from voice_host.errors import BadInput
+
+FOLDER = Path(__file__).parent / "languages"
+
+
+@dataclass(frozen=True, eq=False)
+class Language:
+    code: str
+    data: Mapping[str, Any] = field(repr=False)
+
+    @property
+    def host_word(self) -> str:
+        return str(self.data["host"][0])
+
+    @property
+    def voice(self) -> str:
+        """espeak-ng's name for the language."""
+        return str(self.data.get("voice", self.code))
+
+    def grammar(self, key: str) -> Any:
+        """An entry of the `[grammar]` table. A language may leave any of them out."""
+        return self.data.get("grammar", {}).get(key, ())
+
+
+def available() -> tuple[str, ...]:
+    return tuple(sorted(path.stem for path in FOLDER.glob("*.toml") if "." not in path.stem))
+
+
+@cache
+def load_language(source: str | Path) -> Language:
+    """Load a built-in language by its code, or any language from the path of its file."""
+    if isinstance(source, str):
+        if source not in available():
+            raise BadInput(f"unknown language {source!r}: choose {' or '.join(available())}")
+        source = FOLDER / f"{source}.toml"
+    data = tomllib.loads(source.read_text(encoding="utf-8"))
+    for part in source.parent.glob(f"{source.stem}.*.toml"):
+        data |= tomllib.loads(part.read_text(encoding="utf-8"))
+    return Language(source.stem, data)
+
+
+def system_language() -> str:
+    """The system's language if the host speaks it, else English."""
+    named = [os.environ.get(name) for name in ("LC_ALL", "LC_MESSAGES", "LANG")]
+    try:
+        named.append(locale.getlocale()[0])  # Windows sets no variable, and says "Polish_Poland"
+    except ValueError:
+        named.append(None)
+    first = next((name for name in named if name), "en")
+    code = locale.normalize(first.split("_")[0])[:2].lower()
+    return code if code in available() else "en"
