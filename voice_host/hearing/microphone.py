@@ -24,15 +24,19 @@ class LoudestChannel:
     """Follows the channel that the microphone is on. A mean would weaken it, or cancel a pair wired out of phase."""
 
     def __init__(self, channels: int) -> None:
-        self._power = np.zeros(channels)
+        self._power = [0.0] * channels
         self._channel = 0
 
     def pick(self, frames: Samples) -> Samples:
-        self._power += 0.02 * (frames.var(axis=0) - self._power)
+        channels = list(frames.T.copy())
+        # The power is that of the slope, so that a dead channel's offset or hum does not count as sound.
+        slopes = [channel[1:] - channel[:-1] for channel in channels]
+        self._power = [0.97 * old + float(slope @ slope) for old, slope in zip(self._power, slopes, strict=True)]
         # Only a clear winner takes over: each change gives the echo canceller another path to learn.
-        if self._power.max() > 4 * self._power[self._channel]:
-            self._channel = int(self._power.argmax())
-        return np.ascontiguousarray(frames[:, self._channel])
+        if max(self._power) > 4 * self._power[self._channel]:
+            self._channel = self._power.index(max(self._power))
+        picked: Samples = channels[self._channel]
+        return picked
 
 
 class Microphone:
@@ -58,6 +62,7 @@ class Microphone:
 
     def close(self) -> None:
         self._link.close()
+        self._timeline = None  # soxr complains on standard error about a resampler that is alive at exit
 
     def _begin(self, block: Block) -> Timeline:
         self._channel = LoudestChannel(block.channels)
@@ -70,7 +75,7 @@ class Microphone:
     def _take(self, block: Block) -> None:
         timeline = self._timeline = self._timeline or self._begin(block)
         frames = np.frombuffer(block.data, np.float32).reshape(-1, block.channels)
-        self._watch_for_zeros(block, frames)
+        self._watch_for_zeros(block, len(frames) / block.rate)
         self._waiting = np.concatenate([self._waiting, timeline.add(block, self._channel.pick(frames))])
         while count := min(len(self._waiting) // FRAME, 3) * FRAME:
             near, self._waiting = self._waiting[:count], self._waiting[count:]
@@ -78,14 +83,14 @@ class Microphone:
             self._delivered += count
             self._on_audio(near, self._played.far(at, count), at)
 
-    def _watch_for_zeros(self, block: Block, frames: Samples) -> None:
-        if frames.any():
+    def _watch_for_zeros(self, block: Block, seconds: float) -> None:
+        if block.data != bytes(len(block.data)):
             self._zeros = 0.0
             self._health.report(Condition.WORKING)
             return
         if self._zeros >= SILENT_AFTER:
             self._health.report(Condition.SILENT, SILENT_FIX, since=block.at - self._zeros)
-        self._zeros += len(frames) / block.rate
+        self._zeros += seconds
 
     def _fail(self, detail: str, since: float | None) -> None:
         self._timeline = None

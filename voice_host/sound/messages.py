@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 
 RATE = 16000  # of all samples in the host; only the device processes see another
-BLOCK_SECONDS = 0.02
+BLOCK_SECONDS = 0.03  # most of the idle CPU goes on waking threads, once a block
 
 
 class Chime(StrEnum):

@@ -46,17 +46,19 @@ class Mixer:
             case Volume(level):
                 self._volume = level
 
-    def mix(self, frames: int, at: float) -> tuple[Samples, tuple[int, ...]]:
-        """The block that will sound at `at`, and the tickets of the clips that end in it."""
-        block = np.zeros(frames, np.float32)
+    def mix(self, frames: int, at: float) -> tuple[Samples | None, tuple[int, ...]]:
+        """The block that will sound at `at`, or None for silence, and the tickets of the clips that end in it."""
+        before, self._gain = self._gain, self._volume
         with self._lock:
             self._drop_grain(frames, at)
+            if not self._playing:
+                return None, ()
+            block = np.zeros(frames, np.float32)
             for clip in self._playing:
                 now, clip.rest = clip.rest[:frames], clip.rest[frames:]
                 block[: len(now)] += now
             finished = tuple(clip.ticket for clip in self._playing if clip.ticket is not None and not len(clip.rest))
             self._playing = [clip for clip in self._playing if len(clip.rest)]
-        before, self._gain = self._gain, self._volume
         block *= self._gain if before == self._gain else np.linspace(before, self._gain, frames)
         return block.clip(-1, 1), finished
 

@@ -19,11 +19,12 @@ def play(parent: Parent) -> None:
     def fill(buffer: Any, frames: int, times: Any, status: Any) -> None:
         at = portaudio.time_in_air(times.outputBufferDacTime, times.currentTime, latency)
         samples, finished = mixer.mix(frames, at)
-        buffer[:] = samples[:, None]
-        uplink.send(samples.tobytes(), mixer.rate, 1, at, bool(status), finished)
+        buffer[:] = bytes(len(buffer)) if samples is None else samples.repeat(channels).tobytes()
+        mono = bytes(len(buffer) // channels) if samples is None else samples.tobytes()
+        uplink.send(mono, mixer.rate, 1, at, bool(status), finished)
 
-    stream = portaudio.open_stream("OutputStream", device, [2, 1, device.channels], fill)
-    mixer, latency = Mixer(round(stream.samplerate)), stream.latency
+    stream = portaudio.open_stream("RawOutputStream", device, [2, 1, device.channels], fill)
+    mixer, channels, latency = Mixer(round(stream.samplerate)), stream.channels, stream.latency
     stream.start()
     while True:
         if not isinstance(order := uplink.receive(), Listening):

@@ -19,6 +19,7 @@ JUMP = round(0.012 * RATE)
 SLIP = round(0.003 * RATE)
 SLIP_EVERY = RATE // 10  # one sample in this many makes up for a drift of 600 ppm
 KEPT = 4 * RATE
+SAMPLE_BYTES = 4
 LONGEST_WAIT = 0.1
 
 
@@ -49,7 +50,7 @@ class Played:
     def __init__(self) -> None:
         self._changed = threading.Condition()
         self._timeline: Timeline | None = None
-        self._ring = np.zeros(KEPT, np.float32)
+        self._latest = bytearray()
         self._written = 0
         self._added_at = 0.0
         self._cursor: int | None = None
@@ -59,8 +60,10 @@ class Played:
         with self._changed:
             if self._timeline is None:
                 self._timeline, self._written, self._cursor = Timeline(block.rate), 0, None
+                self._latest.clear()
             samples = self._timeline.add(block, np.frombuffer(block.data, np.float32))
-            self._ring[np.arange(self._written, self._written + len(samples)) % KEPT] = samples
+            self._latest += samples.tobytes()
+            del self._latest[: -KEPT * SAMPLE_BYTES]
             self._written += len(samples)
             self._added_at = time.monotonic()
             self._changed.notify_all()
@@ -79,9 +82,10 @@ class Played:
             # The speaker's block may still be in its pipe. A speaker that has stalled must not hold the microphone up.
             patience = self._added_at + LONGEST_WAIT - time.monotonic()
             self._changed.wait_for(lambda: self._written >= start + count, max(0, patience))
-            places = np.arange(start, start + count)
-            known = (places >= max(0, self._written - KEPT)) & (places < self._written)
-            return np.where(known, self._ring[places % KEPT], np.float32(0))
+            first, size = len(self._latest) - (self._written - start) * SAMPLE_BYTES, count * SAMPLE_BYTES
+            too_old = bytearray(min(size, max(0, -first)))
+            known = self._latest[max(0, first) : max(0, first + size)]
+            return np.frombuffer((too_old + known).ljust(size, b"\0"), np.float32)
 
     def _advance(self, by_the_clock: int, count: int) -> int:
         """Reads on where the last block ended, through jitter. Follows drift by single samples, and a gap at once."""
