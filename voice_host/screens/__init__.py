@@ -1,0 +1,1 @@
+"""The table screen, the card window and the phones."""

@@ -1,0 +1,88 @@
+"""The listening sockets, and the limits on connections, which apply before a byte of HTTP is read."""
+
+import asyncio
+import errno
+import socket
+from collections.abc import Callable
+from typing import cast
+
+from voice_host.errors import BadInput
+from voice_host.screens import limits
+from voice_host.screens.address import LOOPBACK
+
+_ADDRESSES_REMEMBERED = 1024
+
+
+def listen(address: str, port: int | None) -> socket.socket:
+    if port is not None and not 0 <= port <= 65535:
+        raise BadInput(f"There is no port {port}. Give --port a number from 1 to 65535, or leave it out.")
+    try:
+        return socket.create_server((address, port or 0))
+    except OSError as error:
+        if port and error.errno == errno.EADDRINUSE:
+            raise BadInput(f"Port {port} is in use. Give another with --port, or leave it out.") from None
+        if port and error.errno == errno.EACCES:
+            raise BadInput(f"Port {port} is not allowed. Give one above 1023 with --port, or leave it out.") from None
+        raise BadInput(f"The screens cannot listen on {address}, port {port or 'any'}: {error.strerror}.") from None
+
+
+def remote_address(transport: asyncio.BaseTransport) -> str | None:
+    """None for a connection from this machine."""
+    peer = (transport.get_extra_info("peername") or ("unknown",))[0]
+    return None if peer in (LOOPBACK, transport.get_extra_info("sockname")[0]) else str(peer)
+
+
+class Gate:
+    def __init__(self, serve: Callable[[], asyncio.Protocol]) -> None:
+        self._serve = serve
+        self._open: dict[asyncio.Transport, str | None] = {}
+        self._lasting: set[asyncio.BaseTransport] = set()
+        self._arrivals: dict[str, limits.Allowance] = {}
+
+    def protocol(self) -> asyncio.Protocol:
+        return _Arrival(self._admit)
+
+    def keep(self, transport: asyncio.BaseTransport) -> None:
+        """Lifts the deadline, for a connection that has shown a token and become a WebSocket."""
+        self._lasting.add(transport)
+
+    def close(self) -> None:
+        for transport in self._open:
+            transport.abort()
+
+    def _admit(self, transport: asyncio.Transport) -> None:
+        self._open = {other: address for other, address in self._open.items() if not other.is_closing()}
+        self._lasting.intersection_update(self._open)
+        address = remote_address(transport)
+        if not self._has_room(address):
+            transport.abort()
+            return
+        self._open[transport] = address
+        asyncio.get_running_loop().call_later(limits.REQUEST_SECONDS, self._expire, transport)
+        protocol = self._serve()
+        transport.set_protocol(protocol)
+        protocol.connection_made(transport)
+
+    def _has_room(self, address: str | None) -> bool:
+        addresses = list(self._open.values())
+        if address is None:
+            return addresses.count(None) < limits.CONNECTIONS_FROM_THIS_MACHINE
+        if len(self._arrivals) > _ADDRESSES_REMEMBERED:
+            self._arrivals.clear()
+        return (
+            self._arrivals.setdefault(address, limits.Allowance(*limits.NEW_CONNECTIONS)).spend()
+            and addresses.count(address) < limits.CONNECTIONS_FROM_ONE_ADDRESS
+            and len(addresses) - addresses.count(None) < limits.CONNECTIONS_FROM_THE_NETWORK
+        )
+
+    def _expire(self, transport: asyncio.Transport) -> None:
+        if transport not in self._lasting and (not transport.is_closing() or transport.get_write_buffer_size()):
+            transport.abort()
+
+
+class _Arrival(asyncio.Protocol):
+    def __init__(self, admit: Callable[[asyncio.Transport], None]) -> None:
+        self._admit = admit
+
+    def connection_made(self, transport: asyncio.BaseTransport) -> None:
+        self._admit(cast(asyncio.Transport, transport))

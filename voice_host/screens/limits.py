@@ -1,0 +1,33 @@
+"""What a client may ask of the server. docs/screens.md states the same figures."""
+
+import time
+from collections.abc import Callable
+
+MESSAGE_BYTES = 8192
+MESSAGES = (60, 200)  # a second, and at once: a pad sends 30 a second, and Wi-Fi delivers them in bursts
+ACTIONS = (5, 20)  # of those, the ones that make work for the host or for every screen
+NEW_CONNECTIONS = (30, 120)  # from one address on the network; a page load takes about 25
+
+CONNECTIONS_FROM_ONE_ADDRESS = 16
+CONNECTIONS_FROM_THE_NETWORK = 128
+CONNECTIONS_FROM_THIS_MACHINE = 96  # counted apart, so that the network cannot lock the card window out
+REQUEST_SECONDS = 15.0
+HEARTBEAT_SECONDS = 8.0  # the answer is due in half as long again
+
+DRAWING_POINTS = 10_000
+
+
+class Allowance:
+    """A token bucket."""
+
+    def __init__(self, each_second: float, at_once: float, clock: Callable[[], float] = time.monotonic) -> None:
+        self._rate, self._most, self._clock = each_second, at_once, clock
+        self._left, self._at = at_once, clock()
+
+    def spend(self) -> bool:
+        now = self._clock()
+        self._left, self._at = min(self._most, self._left + (now - self._at) * self._rate), now
+        if self._left < 1:
+            return False
+        self._left -= 1
+        return True

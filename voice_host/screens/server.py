@@ -1,0 +1,108 @@
+"""The screens as the host sees them: addresses to hand out, and a place to show scenes."""
+
+import asyncio
+import contextlib
+import itertools
+import logging
+import socket
+import threading
+from collections.abc import Callable, Mapping
+from typing import Any
+
+from aiohttp import web
+
+from voice_host.events import Post
+from voice_host.scene import Scene
+from voice_host.screens import address
+from voice_host.screens.gate import Gate, listen
+from voice_host.screens.hub import Hub
+from voice_host.screens.pages import page
+from voice_host.screens.site import Door, Site, new_token
+from voice_host.screens.view import Screen
+
+_TICK_SECONDS = 0.1
+_TICKS_TO_A_PULSE = 15
+
+# aiohttp logs a traceback for every malformed request. Unless logging is set up, those stay off the players' terminal.
+_log = logging.getLogger(__name__)
+_log.addHandler(logging.NullHandler())
+
+
+class Screens:
+    """Binds at once, or raises BadInput, and serves from its own thread. `post` and `level` are called from there."""
+
+    def __init__(
+        self,
+        language_code: str,
+        strings: Mapping[str, Any],
+        post: Post,
+        level: Callable[[], float],
+        *,
+        phones: bool,
+        port: int | None,
+    ) -> None:
+        shared = listen("0.0.0.0" if phones else address.LOOPBACK, port)
+        # With a socket of its own, the card window is out of the network's reach whatever a request claims.
+        private = listen(address.LOOPBACK, None) if phones else shared
+        self.network_address = address.network_address(address.interfaces()) if phones else None
+        self.urls: dict[str, str] = {}
+        self._doors: dict[str, Door] = {}
+
+        def open_door(name: str, screen: Screen, host: str, listener: socket.socket, **settings: Any) -> None:
+            text = page(screen, language_code, {"strings": strings, **settings})
+            door = self._doors[name] = Door(screen, new_token(), listener.getsockname()[1], text)
+            self.urls[name] = f"http://{host}:{door.port}/{name}/{door.token}"
+
+        join = None
+        if phones:
+            open_door("join", Screen.PHONE, self.network_address or address.LOOPBACK, shared)
+            url = self.urls["join"]
+            join = {"url": url, "qr": address.qr_outline(url), "reachable": self.network_address is not None}
+        open_door("table", Screen.TABLE, address.LOOPBACK, shared, join=join)
+        open_door("card", Screen.CARD, address.LOOPBACK, private, join=join, table=self.urls["table"])
+
+        self._level = level
+        self._closing = threading.Event()
+        self._stop = asyncio.Event()
+        self._hub = Hub(lambda event: None if self._closing.is_set() else post(event))
+        self._loop = asyncio.new_event_loop()
+        self._thread = threading.Thread(target=self._run, args=({shared, private},), name="screens", daemon=True)
+        self._thread.start()
+
+    def show(self, scene: Scene) -> None:
+        """Never blocks."""
+        self._soon(lambda: self._hub.show(scene))
+
+    def close(self) -> None:
+        """Drops every connection without waiting for any client."""
+        self._closing.set()
+        self._soon(self._stop.set)
+        self._thread.join(timeout=1)
+
+    def _soon(self, action: Callable[[], None]) -> None:
+        with contextlib.suppress(RuntimeError):  # closed already
+            self._loop.call_soon_threadsafe(action)
+
+    def _run(self, listeners: set[socket.socket]) -> None:
+        with asyncio.Runner(loop_factory=lambda: self._loop) as runner:
+            runner.run(self._serve(listeners))
+
+    async def _serve(self, listeners: set[socket.socket]) -> None:
+        gate = Gate(lambda: http())
+        site = Site(self._doors, self._hub, gate.keep)
+        http: web.Server = web.Server(site.handle, logger=_log, access_log=None, lingering_time=0)
+        servers = [await self._loop.create_server(gate.protocol, sock=listener) for listener in listeners]
+        ticking = asyncio.create_task(self._tick())
+        await self._stop.wait()
+        ticking.cancel()
+        for server in servers:
+            server.close()
+        gate.close()
+        await asyncio.sleep(0)  # the sockets close on the loop's next turn
+
+    async def _tick(self) -> None:
+        for tick in itertools.count():
+            await asyncio.sleep(_TICK_SECONDS)
+            self._hub.hear(round(float(self._level()), 1))
+            if tick % _TICKS_TO_A_PULSE == 0:
+                self._hub.pulse()
