@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from voice_host.game.pieces import Agreement, Board, Mode, Outcome, State, Team
+from voice_host.game.pieces import Agreement, Board, Mode, Outcome, State, Step, Team
 
 
 @dataclass(frozen=True)
@@ -55,16 +55,6 @@ class Turn:
 class Sand:
     seconds_left: float  # at `Scene.at`
     running: bool
-
-
-@dataclass(frozen=True)
-class Step:
-    """One pawn's part in a ruling. A ruling's steps are in the order in which they happen."""
-
-    team: int
-    start: int
-    end: int
-    bumped: bool
 
 
 @dataclass(frozen=True)

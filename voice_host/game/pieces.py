@@ -85,6 +85,16 @@ class Board:
 
 
 @dataclass(frozen=True)
+class Step:
+    """One pawn's part in a ruling. A ruling's steps are in the order in which they happen."""
+
+    team: int
+    start: int
+    end: int
+    bumped: bool
+
+
+@dataclass(frozen=True)
 class Team:
     name: str
     players: tuple[str, ...]

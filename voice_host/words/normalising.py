@@ -75,6 +75,6 @@ def _read(language: Language, tokens: list[re.Match[str]], style: str | None) ->
         if style and 0 < len(digits) <= _LONGEST_NUMBER:
             result += [Word(word, numeral=True) for word in words(spell_number(language, int(digits), style))]
         else:
-            spelled = token["digits"] or token[0].casefold()
+            spelled: str = token["digits"] or token[0].casefold()
             result.append(Word(short_forms.get(spelled, spelled)))
     return tuple(result)

@@ -1,0 +1,1 @@
+"""What outlasts an evening: games, used phrases and settings."""

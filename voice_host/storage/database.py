@@ -1,0 +1,108 @@
+"""The SQLite file: opening it, its format version, and what happens when it is damaged."""
+
+import sqlite3
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from itertools import count
+from pathlib import Path
+
+import platformdirs
+
+from voice_host.errors import BadInput
+
+VERSION = 1
+FILE = "games.sqlite"
+_PATIENCE = 1.0  # seconds to wait for another host's write; the table waits with us
+_SCHEMA = (
+    """CREATE TABLE games (
+        number INTEGER PRIMARY KEY AUTOINCREMENT,
+        language TEXT NOT NULL,
+        started TEXT NOT NULL,
+        touched INTEGER NOT NULL,  -- grows with every save, whatever the wall clock does
+        over INTEGER NOT NULL,  -- won, and the host was there to say so
+        game TEXT NOT NULL
+    )""",
+    "CREATE INDEX games_by_touch ON games (touched)",
+    "CREATE TABLE cards (game INTEGER PRIMARY KEY REFERENCES games ON DELETE CASCADE, cards TEXT NOT NULL)",
+    """CREATE TABLE rulings (
+        game INTEGER NOT NULL REFERENCES games ON DELETE CASCADE,
+        place INTEGER NOT NULL,
+        ruling TEXT NOT NULL,
+        drawing TEXT,
+        PRIMARY KEY (game, place)
+    )""",
+    """CREATE TABLE wear (
+        language TEXT NOT NULL,
+        phrase TEXT NOT NULL,
+        played INTEGER NOT NULL,
+        seen INTEGER NOT NULL,
+        PRIMARY KEY (language, phrase)
+    ) WITHOUT ROWID""",
+    f"PRAGMA user_version = {VERSION}",
+)
+
+
+class Damaged(Exception):
+    """The file is no store of ours, or not any more."""
+
+
+def data_folder(given: Path | None) -> Path:
+    folder = given or platformdirs.user_data_path("voice-host", appauthor=False)
+    if folder.exists() and not folder.is_dir():
+        raise BadInput(f"--data-dir {folder} is a file, not a folder")
+    return folder
+
+
+@contextmanager
+def transaction(folder: Path, *, write: bool) -> Iterator[sqlite3.Connection]:
+    """One transaction on a connection of its own, so that nothing is held open while the host plays.
+
+    Reading a store that is not there yet gives an empty one, and creates nothing.
+    """
+    path = folder / FILE
+    if write:
+        folder.mkdir(parents=True, exist_ok=True)
+    # SQLite takes a file of one byte for an empty one, and would write over it.
+    size = path.stat().st_size if path.exists() else 0
+    if size == 1:
+        raise Damaged("it is cut short")
+    try:
+        with closing(sqlite3.connect(path if write or size else ":memory:", _PATIENCE)) as connection:
+            connection.isolation_level = None
+            connection.execute("PRAGMA foreign_keys = ON")
+            connection.execute("PRAGMA secure_delete = ON")  # what is forgotten is gone from the file
+            connection.execute("BEGIN IMMEDIATE" if write else "BEGIN")
+            if _is_new(connection, path):
+                for statement in _SCHEMA:
+                    connection.execute(statement)
+            yield connection
+            if write:
+                connection.commit()
+    except sqlite3.DatabaseError as error:
+        missing_part = str(error).startswith(("no such table", "no such column", "Could not decode"))
+        code = getattr(error, "sqlite_errorcode", 0) & 0xFF
+        if missing_part or code in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB):
+            raise Damaged(str(error)) from error
+        raise
+
+
+def set_aside(folder: Path) -> Path:
+    """Rename a damaged store, with its journal, to a name that is still free."""
+    path = folder / FILE
+    aside = next(name for n in count(1) if not (name := path.with_name(f"games.damaged-{n}.sqlite")).exists())
+    for suffix in ("-journal", ""):
+        if Path(f"{path}{suffix}").exists():
+            Path(f"{path}{suffix}").rename(f"{aside}{suffix}")
+    return aside
+
+
+def _is_new(connection: sqlite3.Connection, path: Path) -> bool:
+    version: int = connection.execute("PRAGMA user_version").fetchone()[0]
+    if version > VERSION:
+        raise BadInput(
+            f"{path} was written by a newer voice-host (format version {version}, this one reads {VERSION}): "
+            "upgrade, or give another --data-dir"
+        )
+    if version < VERSION and connection.execute("SELECT 1 FROM sqlite_master").fetchone():
+        raise Damaged("it is another program's database")
+    return version < VERSION

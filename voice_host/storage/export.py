@@ -1,0 +1,58 @@
+"""Stored games as JSON and CSV."""
+
+import csv
+import re
+from collections.abc import Sequence
+from typing import IO, Any
+
+from voice_host.game.rules import Game, Ruling
+from voice_host.storage.records import StoredGame
+
+_COLUMNS = ["game", "started", "round", "team", "demonstrator", "phrase", "mode", "deck", "open"]
+_COLUMNS += ["outcome", "guessed_by", "seconds"]
+
+
+def game_record(stored: StoredGame) -> dict[str, Any]:
+    game = stored.game
+    return {
+        "game": stored.number,
+        "started": stored.started,
+        "language": stored.language,
+        "teams": {team.name: team.players for team in game.teams},
+        "strictness": game.agreement.strictness,
+        "pace": game.agreement.pace,
+        "hourglass": game.agreement.hourglass,
+        "positions": {team.name: position for team, position in zip(game.teams, game.positions, strict=True)},
+        "winners": [game.teams[team].name for team in game.winners],
+        "rounds": [_round_record(game, number, ruling) for number, ruling in enumerate(game.rulings, 1)],
+    }
+
+
+def write_csv(stored_games: Sequence[StoredGame], out: IO[str]) -> None:
+    """A row for each round."""
+    writer = csv.writer(out, quoting=csv.QUOTE_NONNUMERIC)
+    writer.writerow(_COLUMNS)
+    for record in map(game_record, stored_games):
+        for round in record["rounds"]:
+            writer.writerow(_as_text((record | round)[column]) for column in _COLUMNS)
+
+
+def _round_record(game: Game, number: int, ruling: Ruling) -> dict[str, Any]:
+    round = ruling.round
+    return {
+        "round": number,
+        "team": game.teams[round.team].name,
+        "demonstrator": round.demonstrator,
+        "phrase": round.phrase.text,
+        "mode": round.mode,
+        "deck": round.deck,
+        "open": round.open,
+        "outcome": ruling.outcome,
+        "guessed_by": None if ruling.guessed_by is None else game.teams[ruling.guessed_by].name,
+        "seconds": ruling.seconds,
+    }
+
+
+def _as_text(cell: object) -> object:
+    """A spreadsheet runs a cell that starts like a formula, and one set for semicolons starts a cell after each."""
+    return re.sub(r"(^|(?<=[;\t\r\n]))(?=[\s\"]*[=+\-@＝＋－＠])", "'", cell) if isinstance(cell, str) else cell
