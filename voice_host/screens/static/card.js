@@ -1,0 +1,38 @@
+// The card: six phrases to pick from, or the one to perform.
+
+import { acting } from "./buttons.js";
+import { fill, fitted, html, t } from "./dom.js";
+import { countdownBar } from "./hourglass.js";
+import { fieldColour, labels, symbol } from "./pieces.js";
+
+const COLOURS = ["yellow", "green", "blue", "purple", "orange", "pink"];
+
+function choice({ text, mode, open }, index, buttons) {
+  const button = buttons.find(({ command, value }) => command === "phrase" && value === index + 1);
+  return html(
+    "button.choice",
+    { ...(button ? acting(button) : { disabled: true }), "data-colour": COLOURS[index], "data-open": open },
+    html("span.tab", {}, html("b", {}, String(index + 1)), symbol(mode)),
+    html("span.kind", {}, t(mode), open && html("em", {}, t("open_round"))),
+    fitted("span.phrase", text, 1, 4.4),
+  );
+}
+
+function single([{ text, mode, open }], view, readers) {
+  return html(
+    "article.card",
+    { "data-colour": view.turn && fieldColour(view), "data-mode": mode, "data-open": open },
+    html("header", {}, html("div.labels", {}, labels({ ...view.turn, mode })), readers && html("p", {}, readers)),
+    fitted("div.phrase", text, 1.6, 14),
+    html("footer", {}, t(`${mode}_rule`)),
+    countdownBar(view.countdown),
+  );
+}
+
+/** Without a card the box is emptied, not just hidden. */
+export function showCard(box, card, view, readers = null) {
+  box.hidden = !card;
+  if (!card) fill(box);
+  else if (card.length === 1) fill(box, single(card, view, readers));
+  else fill(box, html("div.choices", {}, card.map((printed, index) => choice(printed, index, view.buttons))));
+}

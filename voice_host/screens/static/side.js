@@ -1,0 +1,100 @@
+// The teams, and the ways in for other screens: the QR code, the seats and the link to the table screen.
+
+import { byId, fill, html, refill, settings, svg, t } from "./dom.js";
+import { send } from "./link.js";
+import { pawn, place, symbol } from "./pieces.js";
+
+const TOAST_MS = 6000;
+
+function presence(player, { taken, present }) {
+  if (present.includes(player)) return "present";
+  return taken.includes(player) ? "away" : "empty";
+}
+
+function phoneSign(player, seats) {
+  const state = presence(player, seats);
+  return state !== "empty" && html(`span.seat.${state}`, { role: "img", "aria-label": t(`seat_${state}`) }, symbol("phone"));
+}
+
+export function showTeams(teams, positions, turn, seats, board, alone) {
+  const player = (name) =>
+    html("li", { "aria-current": name === turn?.demonstrator && "true", title: name }, phoneSign(name, seats), html("span.name", {}, name));
+  const team = ({ name, players }, index) =>
+    html(
+      "li.team",
+      { "data-team": index, "aria-current": index === turn?.team && "true" },
+      html(
+        "header",
+        {},
+        pawn(index),
+        html("h2.name", { title: name }, name),
+        alone && phoneSign(name, seats),
+        html("b", { "aria-label": place(positions[index] ?? 0, board) }, String(positions[index] ?? 0)),
+      ),
+      !alone && html("ul", {}, players.map(player)),
+    );
+  byId("teams").classList.toggle("crowded", teams.reduce((rows, { players }) => rows + 2 + Math.ceil(players.length / 2), 0) > 12);
+  fill(byId("teams"), teams.map(team));
+}
+
+export function qrCode() {
+  const { size, path } = settings.join.qr;
+  const attributes = { viewBox: `0 0 ${size} ${size}`, role: "img", "aria-label": t("scan") };
+  return svg("svg.qr", attributes, svg("path", { d: path }));
+}
+
+export const joinHint = () => t(settings.join.reachable ? "scan_hint" : "no_network");
+
+export function showDoors() {
+  const openTable = (event) => {
+    // A window of its own can be dragged to the TV. A tab would hide the card window.
+    event.preventDefault();
+    open(settings.table, "_blank", "popup,noopener,width=1280,height=720");
+  };
+  const openSeats = () => byId("seats").showModal();
+  fill(
+    byId("doors"),
+    settings.join && html("button.command", { name: "phones", onclick: openSeats }, symbol("phone"), t("phones")),
+    settings.table && html("a.command", { href: settings.table, onclick: openTable }, symbol("screen"), t("open_table")),
+  );
+}
+
+let seated = null;
+
+export function showSeats(teams, seats) {
+  if (!settings.join) return;
+  // A seat taken under another's name is the one cheat that no server can see, so the whole room is told.
+  for (const player of seats.taken.filter((name) => seated && !seated.includes(name))) {
+    const toast = html("p", {}, symbol("phone"), html("span.name", {}, t("joined", { player })));
+    byId("toasts").append(toast);
+    setTimeout(() => toast.remove(), TOAST_MS);
+  }
+  seated = seats.taken;
+
+  const row = (player, team) => {
+    const state = presence(player, seats);
+    const free = { name: `free ${player}`, "aria-label": `${t("free_seat")}: ${player}`, onclick: () => send({ type: "free", player }) };
+    return html(
+      "li",
+      {},
+      pawn(team),
+      html("div", {}, html("b.name", {}, player), html(`small.${state}`, {}, t(`seat_${state}`))),
+      state !== "empty" && html("button.command", free, t("free_seat")),
+    );
+  };
+  const dialog = byId("seats");
+  dialog.setAttribute("aria-label", t("phones"));
+  refill(
+    dialog,
+    html(
+      "div.join",
+      {},
+      html("h2", {}, t("scan")),
+      qrCode(),
+      html("p", {}, joinHint()),
+      html("p.address", {}, settings.join.url),
+      html("button.answer", { name: "close", onclick: () => dialog.close() }, t("close")),
+    ),
+    teams.length ? html("ul", {}, teams.map(({ players }, team) => players.map((name) => row(name, team)))) : html("p.hint", {}, t("no_teams_yet")),
+  );
+}
