@@ -17,20 +17,22 @@ _MARKS = (
 )
 _LINE_BREAK = re.compile("\r\n|[\r\v\f\x85\u2028\u2029]")
 _CONTROL = re.compile(rb"[\x00-\x08\x0e-\x19\x1c-\x1f]")
+_EVIDENCE_BYTES = 100_000
 
 # Bytes that one code page turns into Polish spelling, and the other into nothing that anybody writes.
 _POLISH = re.compile(
     r"""(?x)
       [^\W\d][ąż] | [^\W\dm]ł | [łŁĄ][^\W\d] | \bż(?![^?\n]{0,100}\?)
     | [^\W\d][ŁĄŻ] | Ż | [źŹ] | [ńŃ](?![aeiouáéíóúAEIOUÁÉÍÓÚ]) | [śŚ](?![aeiudAEIUD])
-    | [ćĆ](?:\b|[mwMW]|k[aoi]) | [iIjJłzZ][ęĘ] | (?<![cC])[ęĘ]\b | [ęĘ](?:[bdgkBDGK]|[cC](?![hH])|s[a-ząy]|t[aoyk])
-    | (?i:kręte|tępe|[dn]ęte|pęcherz|[st]ęp(?!e))
+    | (?i:ć(?:\b|[bmpw]|k[aoi]) | [ijłz]ę | (?<!voc)ę\b | ę(?:[bdgkz]|c(?!h)|s[a-z]|t[aoyknu]|p[inu]))
+    | (?i:[dkn]r?ęt|pęcherz|[kpst]ęp)
     """
 )
 # The reverse: French, Spanish, Nordic and Portuguese spelling, prices and fractions.
 _WESTERN = re.compile(
     r"""(?x)
-      (?i:ñ[aeiouáéíóú] | œ[ui] | æ[aeiou] | (?<=[a-z])æ[dlnrst] | ê[mnqrv] | (?<![ijz])ê(?:che|le|pe|te|té) | orêt\b
+      (?i:ñ[aeiouáéíóú] | œ[ui] | æ[aeiou] | (?<=[a-z])æ[dlnrst] | ê[mqrv] | mêl | (?:cr|gu)êp | (?:\b[bft]|qu)ête
+    | pêche(?!r) | orêt\b
     | [àãåìïðòõùûþ] | (?<=[a-z])è | ø(?![aáeéií]))
     | £\ ?\d | \d\ ?£ | ¥\d | ¿[^?\n]{0,100}\? | ¡[A-Z] | [¼½¾](?![a-z]) | (?<![a-z])[ck]?m³(?![a-z])
     """
@@ -82,14 +84,17 @@ def _is_utf8(data: bytes) -> bool:
     except UnicodeDecodeError:
         return False
     # "PÓŁKA" in Windows-1250 happens to be valid UTF-8, with a Cyrillic letter in the middle.
-    return text.isascii() or not re.sub(r"(?<=[A-Z])[\u04e3\u04ef\u028c\u02af]", "", text).isascii()
+    by_chance = rb"(?<=[A-Za-z])(?:[\xca\xd3][\x8c\x8f\xa3\xa5\xaf]|\xea[\x9c\x9f\xb3\xb9\xbf]{2})"
+    return text.isascii() or not re.sub(by_chance, b"", data).isascii()
 
 
 def _code_page(data: bytes, source: Source) -> str:
     central, western = data.decode("cp1250", "replace"), data.decode("cp1252", "replace")
     _refuse_mixture(data, central, source)
-    polish = len(_POLISH.findall(central))
-    other = len(_WESTERN.findall(western))
+    telling = b"\n".join(line for line in data.splitlines() if not line.isascii())[:_EVIDENCE_BYTES]
+    polish = len(_POLISH.findall(telling.decode("cp1250", "replace")))
+    other = len(_WESTERN.findall(telling.decode("cp1252", "replace")))
+    # Only a clear majority makes it Western, since Windows-1252 has no room for Polish letters at all.
     if central == western or other > 3 * polish:
         encoding, text = "Windows-1252", western
     elif polish > other:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import islice
 
 from voice_host.cards.lists import MARK
-from voice_host.cards.source import MAX_ROWS, Row, Source, quote, tidy, too_many, within_limit
+from voice_host.cards.source import MAX_ROWS, Row, Source, Spaced, quote, tidy, too_many, within_limit
 from voice_host.cards.vocabulary import Column, Vocabulary, key
 
 DELIMITERS = "\t;,"
@@ -33,12 +33,13 @@ def split(text: str, source: Source, words: Vocabulary) -> list[Row]:
 
 
 def header_delimiter(lines: list[str], words: Vocabulary) -> str | None:
-    for line in lines:
+    for index, line in enumerate(lines):
         for delimiter in DELIMITERS + "|":
             cells = _rough_cells(line, delimiter)
             named = {words.column(cell) for cell in cells} - {None}
-            # "word, sentence, story" is a phrase. With one known name, only a tight or a first line is a header.
-            table_like = line is lines[0] or delimiter != "," or ", " not in line
+            # "word, sentence, story" is a phrase. With one known name, more must speak for a table.
+            below = lines[index + 1 :]
+            table_like = f"{delimiter} " not in line or 2 * sum(delimiter in other for other in below) > len(below)
             if len(cells) > 1 and (len(named) > 1 or (Column.PHRASE in named and table_like)):
                 return delimiter
     return None
@@ -111,6 +112,8 @@ def _rows(text: str, delimiter: str, source: Source) -> Iterator[Row]:
                 cells.append(_unquote(match, delimiter, source, number))
                 position = match.end()
         if filled := {column: tidied for column, raw in enumerate(cells) if raw and (tidied := tidy(raw))}:
+            if delimiter == ",":
+                filled |= {column: Spaced(filled[column]) for column in filled if cells[column][0] == " "}
             yield Row(number, filled)
         number += text.count("\n", start, position)
 

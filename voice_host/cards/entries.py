@@ -5,7 +5,7 @@ import re
 from voice_host.cards.decoding import is_double_encoded
 from voice_host.cards.layout import Layout
 from voice_host.cards.lists import heading, is_numbered, unmarked
-from voice_host.cards.source import MAX_CHARACTERS, Entry, Note, Row, Source, Spoiled, quote
+from voice_host.cards.source import MAX_CHARACTERS, Entry, Note, Row, Source, Spaced, Spoiled, quote
 from voice_host.cards.vocabulary import Vocabulary, key
 from voice_host.game.pieces import Mode, Phrase
 
@@ -14,12 +14,13 @@ _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff]")
 
 
 def read_entries(layout: Layout, source: Source, words: Vocabulary) -> tuple[list[Entry], list[Note]]:
+    _refuse_split_phrases(layout, source)
     notes = list(layout.notes)
     is_list = layout.mode is None and layout.open is None and not layout.also
     found: list[tuple[Row, str, Mode | None]] = []
     section: Mode | None = None
     for row in layout.body:
-        if (title := heading(row)) is not None:
+        if row is not layout.body[-1] and (title := heading(row)) is not None:
             section = words.modes.get(key(title))
             # "# Animals" is plainly a heading, but "Dear Sir:" might have been a phrase.
             loud = section is None and not next(iter(row.cells.values())).startswith("#")
@@ -30,7 +31,7 @@ def read_entries(layout: Layout, source: Source, words: Vocabulary) -> tuple[lis
             if column in layout.phrases:
                 found.append((row, _text(cell, row, source), layout.phrases[column] or section))
 
-    texts = unmarked([text for _, text, _ in found], numbers=is_list)
+    texts = unmarked([text for _, text, _ in found], is_list)
     numbered = [(row, text) for (row, text, _), bare in zip(found, texts, strict=True) if text != bare]
     if len(numbered) == 1 and len(found) > 2 and is_numbered(numbered[0][1]):
         row, text = numbered[0]
@@ -49,6 +50,19 @@ def read_entries(layout: Layout, source: Source, words: Vocabulary) -> tuple[lis
         elif len(row.cells) > 1:
             raise source.error("the row has no phrase", row.line)
     return entries, notes
+
+
+def _refuse_split_phrases(layout: Layout, source: Source) -> None:
+    """Under "phrase,theme", the row "Hello, world" would lose a word. A mode or a yes would show the slip itself."""
+    for column in layout.phrases:
+        if layout.header is None or column + 1 in (layout.mode, layout.open):
+            continue
+        rows = [row for row in (layout.header, *layout.body) if column in row.cells and column + 1 in row.cells]
+        spaced = [row for row in rows if isinstance(row.cells[column + 1], Spaced)]
+        if spaced and spaced[0] is not layout.header and (len(spaced) == 1 or 2 * len(spaced) < len(rows)):
+            text = f"{spaced[0].cells[column]}, {spaced[0].cells[column + 1]}"
+            cause = f"{quote(text)} may be one phrase or two cells; put it in quotes, or remove the space"
+            raise source.error(cause, spaced[0].line)
 
 
 def _refuse_stray_cells(row: Row, layout: Layout, source: Source, words: Vocabulary) -> None:

@@ -27,12 +27,20 @@ class Layout:
 def find_header(rows: list[Row], source: Source, words: Vocabulary) -> int | None:
     for index, row in enumerate(rows[:HEAD]):
         named = {words.column(cell) for cell in row.cells.values()} - {None}
-        # "hasło, rysowanie" is the word for a password, to be drawn.
-        is_data = any(words.modes.get(key(cell)) or words.flags.get(key(cell)) for cell in row.cells.values())
-        if len(row.cells) > 1 and (len(named) > 1 or (Column.PHRASE in named and not is_data) or _modes(row, words)):
+        if len(row.cells) < 2:
+            continue
+        if len(named) > 1 or _modes(row, words):
             return index
-        if any(words.modes.get(key(cell)) for cell in row.cells.values()) and len(row.cells) > 1:
+        # "hasło, opis" heads phrases and their notes, or else is the word for a password, to be described.
+        like_those_below = any(
+            _holds_modes([below.cells[column] for below in rows[index + 1 : HEAD] if column in below.cells], words)
+            for column, cell in row.cells.items()
+            if words.modes.get(key(cell))
+        )
+        if like_those_below:
             break
+        if Column.PHRASE in named:
+            return index
     for index, row in enumerate(rows[:5]):
         is_name = [words.column(cell) for cell in row.cells.values()] == [Column.PHRASE]
         if is_name and _is_lone_header(rows, index, source, words):

@@ -11,14 +11,16 @@ MARK = rf"{_BULLET}|[-–—*+>]|{_NUMBER}"
 _BULLETED = re.compile(rf"(?:[-*+] )?\[[ xX]\] |{_BULLET} ?|[-–—*+>](?: |$)")
 # "1.5 litres" and "3 musketeers" have no list number.
 _NUMBERED = re.compile(rf"(?:{_NUMBER})(?: |(?=[^\W\d_]{{2}})|$)")
+# Where most lines have no number, "1984." is a phrase.
+_SURELY_NUMBERED = re.compile(rf"(?!\W?\d{{4}})(?:{_NUMBER})(?: |(?=[^\W\d_]{{2}}))")
 # These also begin real phrases ("*NSYNC", "2001: A Space Odyssey"), so the whole list must agree.
 _GLUED = re.compile(r"[-–—*](?=[^\W\d_])")
 _COUNTED = re.compile(r"#?(\d{1,5}|[a-zA-Z](?=\.))(?: ?[-–—:/.])? (?=\S)")
-_RULE = re.compile(r"[-=_*~—–:]{3,}")
+_RULE = re.compile(r"[-=_*~—–:]{3,}|```\w*")
 _HEADING = re.compile(r"#{1,6} (.+)|(.+):")
 
 
-def unmarked(texts: list[str], numbers: bool = True) -> list[str]:
+def unmarked(texts: list[str], is_list: bool) -> list[str]:
     """The texts without their bullets and numbers. A mark with nothing after it leaves an empty text."""
     if len(texts) > 1 and all(counted := [_COUNTED.match(text) for text in texts]):
         labels = [match[1].lower() for match in counted if match]
@@ -26,9 +28,13 @@ def unmarked(texts: list[str], numbers: bool = True) -> list[str]:
         # Two phrases such as "1 penny" and "2 pence" count up by chance.
         if in_order and (len(texts) > 2 or not texts[0].startswith("1 ") or texts[0][2] in "-–—"):
             return [match.string[match.end() :] for match in counted if match]
-    numbers = numbers or 2 * sum(1 for text in texts if _NUMBERED.match(text)) > len(texts)
-    glued = 2 * sum(1 for text in texts if _GLUED.match(text) or _BULLETED.match(text)) > max(len(texts), 2)
-    patterns = [_BULLETED, *([_NUMBERED] if numbers else []), *([_GLUED] if glued else [])]
+    patterns = [_BULLETED]
+    if 2 * sum(1 for text in texts if _NUMBERED.match(text)) > len(texts):
+        patterns.append(_NUMBERED)
+    elif is_list:
+        patterns.append(_SURELY_NUMBERED)
+    if 2 * sum(1 for text in texts if _GLUED.match(text) or _BULLETED.match(text)) > max(len(texts), 2):
+        patterns.append(_GLUED)
     return [_strip(text, patterns) for text in texts]
 
 
@@ -44,7 +50,7 @@ def is_numbered(text: str) -> bool:
 
 
 def is_rule(row: Row) -> bool:
-    """A line of dashes, as under a title."""
+    """A line of dashes, as under a title, or the fence around a block copied from a chat."""
     return all(_RULE.fullmatch(cell) for cell in row.cells.values())
 
 

@@ -74,6 +74,8 @@ def _tables(source: Source, words: Vocabulary, notes: list[Note]) -> list[tuple[
     text, encoding = decode(data, source)
     if _MARKUP.match(text):
         raise source.error("this is JSON, XML or a web page; save the phrases as .xlsx, .csv or .txt")
+    if re.match(r"(?:\s*+#[^\n]*+)*+\s*+fields *= *\[", text):
+        raise source.error("this is a board, not a list of phrases; pass it with --board")
     if not encoding.startswith("UTF"):
         notes.append(Note(source.at(), f"the text is read as {encoding}"))
     return [(source, delimited.split(text, source, words))]

@@ -14,6 +14,7 @@ from voice_host.game.pieces import Phrase
 MAX_BYTES = 5 * 2**20
 MAX_PHRASES = 50_000
 MAX_CHARACTERS = 100
+MAX_COLUMNS = 200
 # Titles, headers and headings are rows too. The exact count is taken once they are known.
 MAX_ROWS = MAX_PHRASES + 5_000
 
@@ -48,6 +49,10 @@ class Row(NamedTuple):
 
 class Spoiled(str):
     """Stands for a spreadsheet cell whose text is lost. It says why, and is an error only in a column that is used."""
+
+
+class Spaced(str):
+    """A cell that followed a comma and a space, as the rest of a sentence would."""
 
 
 class Entry(NamedTuple):
@@ -91,6 +96,9 @@ def within_limit(rows: Iterable[Row], source: Source) -> list[Row]:
     taken = list(islice(rows, MAX_ROWS + 1))
     if len(taken) > MAX_ROWS:
         raise too_many(source)
+    for row in taken:
+        if len(row.cells) > MAX_COLUMNS:
+            raise source.error(f"the row has over {MAX_COLUMNS} cells; put one phrase on each line", row.line)
     return taken
 
 

@@ -38,7 +38,8 @@ class Vocabulary:
 @lru_cache(maxsize=4096)
 def key(cell: str) -> str:
     """Case and accents do not matter: people type "sposob" for "Sposób"."""
-    plain = unicodedata.normalize("NFD", tidy(cell[:200]).casefold()).replace("ł", "l").replace("_", " ")
+    plain = unicodedata.normalize("NFKD", tidy(cell[:200])).casefold().replace("ł", "l").replace("_", " ")
+    plain = plain.removesuffix(".")
     return "".join(sign for sign in plain if unicodedata.category(sign) != "Mn")
 
 

@@ -13,7 +13,7 @@ from collections.abc import Iterator
 from functools import cache
 from xml.etree.ElementTree import Element, ParseError, fromstring
 
-from voice_host.cards.source import MAX_BYTES, Note, Row, Source, Spoiled, tidy, within_limit
+from voice_host.cards.source import MAX_BYTES, MAX_CHARACTERS, Note, Row, Source, Spoiled, tidy, within_limit
 
 _AS_TEXT = "format the cell as text and type it again"
 _DATE_FORMATS = {*range(14, 23), *range(27, 37), *range(45, 48), *range(50, 59)}
@@ -71,6 +71,9 @@ def _string(item: Element) -> str:
             text += child.text or ""
         elif child.tag.endswith("}r"):
             text += child.findtext("{*}t", "")
+    # One shared string can fill thousands of cells, so the size of the file alone does not bound the work.
+    if len(text) > 20 * MAX_CHARACTERS:
+        return Spoiled(f"a cell has {len(text):,} characters, and the limit for a phrase is {MAX_CHARACTERS}")
     return tidy(_ESCAPE.sub(lambda match: chr(int(match[1], 16)), text) if "_x" in text else text)
 
 
@@ -106,7 +109,8 @@ def _column(letters: str) -> int:
 def _value(cell: Element, space: str, strings: list[str], formats: list[str]) -> str:
     kind, value = cell.get("t", "n"), cell.findtext(f"{space}v")
     if kind == "inlineStr":
-        return "".join(_string(item) for item in cell.findall(f"{space}is"))
+        item = cell.find(f"{space}is")
+        return "" if item is None else _string(item)
     if not value:
         if cell.find(f"{space}f") is None or (kind == "str" and value is not None):
             return ""
