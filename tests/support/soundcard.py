@@ -140,6 +140,9 @@ class SoundCard:
 
     def thaw(self):
         self._server.send_signal(signal.SIGCONT)
+        if self._echo:  # the loopback would keep the frozen time as delay, which no room does
+            self.pactl("unload-module", "module-loopback")
+            self._loop_back()
 
     def kill(self):
         for process in filter(None, [self._server, *self._clients]):
@@ -181,7 +184,8 @@ class SoundCard:
         route = ["source=spk.monitor", "sink=room", "latency_msec=60", "adjust_time=0"]
         module = self.pactl("load-module", "module-loopback", *route).stdout.strip()
         assert module, "module-loopback did not load"
-        stream = self.pactl("list", "short", "sink-inputs").stdout.split()[0]
+        streams = self.pactl("list", "short", "sink-inputs").stdout.splitlines()
+        stream = next(line for line in streams if "module-loopback" in line).split()[0]
         self.pactl("set-sink-input-volume", stream, f"{self._echo:.4f}")
 
     def _hiss(self, stream):

@@ -30,7 +30,7 @@ class Mixer:
         self._playing: list[_Playing] = []
         self._sand = Sand()
         self._last_second: int | None = None
-        self._volume = self._gain = 1.0
+        self._volume = self._gain = 0.0  # until it is told: a host that was turned down must not blurt
 
     def obey(self, order: Order) -> None:
         match order:

@@ -7,6 +7,7 @@ change of that delay costs it a second or so. The two devices have their own cry
 import threading
 import time
 from collections import deque
+from math import copysign, modf
 
 import numpy as np
 import soxr
@@ -15,9 +16,11 @@ from voice_host.sound.messages import RATE, Block
 from voice_host.sound.tones import Samples
 
 LEAD = 0.05  # of `far` before its echo, on top of any delay that the drivers do not report
-JUMP = round(0.012 * RATE)
-SLIP = round(0.003 * RATE)
-SLIP_EVERY = RATE // 10  # one sample in this many makes up for a drift of 600 ppm
+JITTER = 0.004 * RATE  # an error this small is the clock's own
+GAP = 0.025 * RATE  # an error this large is lost audio
+SETTLING = RATE  # the stamps of a stream's first blocks are poor
+# Errors in between are drift, and take this long to mend. Quicker slips cost the canceller some 15 dB.
+CATCH_UP = 50 * RATE
 KEPT = 4 * RATE
 SAMPLE_BYTES = 4
 LONGEST_WAIT = 0.1
@@ -54,7 +57,8 @@ class Played:
         self._written = 0
         self._added_at = 0.0
         self._cursor: int | None = None
-        self._since_slip = 0
+        self._since_gap = 0
+        self._slip = 0.0
 
     def add(self, block: Block) -> None:
         with self._changed:
@@ -89,13 +93,13 @@ class Played:
 
     def _advance(self, by_the_clock: int, count: int) -> int:
         """Reads on where the last block ended, through jitter. Follows drift by single samples, and a gap at once."""
-        start = by_the_clock if self._cursor is None else self._cursor
-        error = by_the_clock - start
-        self._since_slip += count
-        if abs(error) > JUMP:
-            start = by_the_clock
-        elif abs(error) > SLIP and self._since_slip >= SLIP_EVERY:
-            start += 1 if error > 0 else -1
-            self._since_slip = 0
+        if self._cursor is None or abs(by_the_clock - self._cursor) > GAP:
+            self._cursor, self._since_gap = by_the_clock, 0
+        error = by_the_clock - self._cursor
+        if abs(error) > JITTER:
+            self._slip += error if self._since_gap < SETTLING else (error - copysign(JITTER, error)) * count / CATCH_UP
+        self._slip, whole = modf(self._slip)
+        start = self._cursor + int(whole)
         self._cursor = start + count
+        self._since_gap += count
         return start

@@ -65,7 +65,7 @@ CHIMES = {
     ),
     Chime.FOUL: Tune(0.45, (Note(0, 0.16, 185, BUZZER, fade=0.1), Note(0.22, 0.36, 185, BUZZER, fade=0.2))),
     Chime.TIME_OUT: Tune(
-        0.7, (Note(0, 0.45, 523, GONG, 3), Note(0.28, 0.45, 415, GONG, 3), Note(0.56, 0.6, 311, GONG))
+        0.7, (Note(0, 0.45, 698, GONG, 3), Note(0.28, 0.45, 554, GONG, 3), Note(0.56, 0.6, 415, GONG))
     ),
 }
 
