@@ -29,6 +29,7 @@ def test_bullets_and_numbers_go_and_the_phrases_stay_whole(texts, mark):
         "Ann's birthday\n\nHasło\ncat\ndog",
         "Kalambury na urodziny\nHasło\ncat\ndog",
         "Ann's birthday\nPhrase\ncat\ndog",
+        "Ann's birthday\n\n- cat\n- dog",
         "# Pets\ncat\n-----\ndog",
         "cat;;\ndog;;\n",
         '"cat"\n"dog"\n',
@@ -62,6 +63,13 @@ def test_phrases_that_only_look_like_something_else(texts, items):
 
 def test_accents_are_composed(texts):
     assert texts(unicodedata.normalize("NFD", "żółć\ncafé")) == ["żółć", "café"]
+
+
+def test_a_header_that_may_have_been_a_phrase_is_told(texts, caplog):
+    assert texts("phrase\ncat") == ["cat"]
+    assert not caplog.text
+    assert texts("word\ncat") == ["cat"]
+    assert '"word" is read as the header' in caplog.text
 
 
 def test_a_doubtful_reading_is_told(texts, caplog):

@@ -80,6 +80,10 @@ def test_other_ways_to_give_modes(read, content):
     assert read(content) == (Phrase("cat", Mode.DRAW), Phrase("dog", Mode.MIME))
 
 
+def test_one_open_phrase_makes_a_list_a_table(read):
+    assert read("cat,,yes\ndog\nbird") == (Phrase("cat", open=True), Phrase("dog"), Phrase("bird"))
+
+
 def test_a_name_of_a_column_may_be_a_phrase(read):
     assert read("hasło;opis\nkot;rysowanie") == (Phrase("hasło", Mode.DESCRIBE), Phrase("kot", Mode.DRAW))
 
@@ -119,6 +123,8 @@ def test_an_ordinal_in_a_table_is_no_list_number(texts):
         ('phrase,mode\n"dog,draw\n"bird",mime\n', ["line 2", "quote"]),
         ('phrase,mode\n"dog,draw\npizza 12",mime\n', ["line 2", "quote"]),
         ("phrase,also\ncat,puss|???\n", ["line 2", '"???"']),
+        ("phrase,mode\ncat,draw\ndog;mime\n", ["line 3", "separator"]),
+        ("phrase mode\ncat draw\n", ["line 1", "spaces"]),
         ("phrase,mode\n", ["no phrases"]),
     ],
 )

@@ -52,10 +52,15 @@ def _rough_cells(line: str, delimiter: str) -> list[str]:
 
 
 def _bare_delimiter(text: str, source: Source, words: Vocabulary) -> str | None:
-    """With no header, a comma may as well belong to a phrase: "Veni, vidi, vici"."""
     lines = [match[0].rstrip() for match in islice(_CONTENT.finditer(text), 4 * MAX_ROWS)]
     if len(lines) == 4 * MAX_ROWS:
         raise too_many(source)
+    # A table shows itself in its first lines. Only a list must be read to its end to be sure.
+    return _likely_delimiter(lines[:200], words) or _likely_delimiter(lines, words)
+
+
+def _likely_delimiter(lines: list[str], words: Vocabulary) -> str | None:
+    """With no header, a comma may as well belong to a phrase: "Veni, vidi, vici"."""
     for delimiter in DELIMITERS:
         divided = [
             (line, cells) for line in lines if delimiter in line and (cells := _rough_cells(line, delimiter))[1:]
@@ -66,11 +71,12 @@ def _bare_delimiter(text: str, source: Source, words: Vocabulary) -> str | None:
         tight = re.compile(rf"(?<!\d){delimiter}(?! )|{delimiter}(?![ \d])")
         packed = sum(1 for line, _ in divided if tight.search(line))
         with_mode = [line for line, cells in divided if any(words.modes.get(key(cell)) for cell in cells)]
-        with_flag = sum(1 for _, cells in divided if key(cells[-1]) in words.flags)
+        with_flag = [line for line, cells in divided if words.flags.get(key(cells[-1]))]
         if (
             delimiter == "\t"
-            or 2 * max(packed, len(with_mode), with_flag) > len(lines)
+            or 2 * max(packed, len(with_mode), len(with_flag)) > len(lines)
             or any(tight.search(line) or line.count(delimiter) == 1 for line in with_mode)
+            or any(tight.search(line) for line in with_flag)
             or (len(lines) == 1 and len(divided[0][1]) > 3)
         ):
             return delimiter

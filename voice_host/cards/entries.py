@@ -10,6 +10,7 @@ from voice_host.cards.vocabulary import Vocabulary, key
 from voice_host.game.pieces import Mode, Phrase
 
 _LETTER_OR_DIGIT = re.compile(r"[^\W_]")
+_TIGHT_CELL = re.compile(r"[,;](?! )([^,;]+)")
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff]")
 
 
@@ -39,6 +40,8 @@ def read_entries(layout: Layout, source: Source, words: Vocabulary) -> tuple[lis
 
     entries = []
     for (row, _, mode), text in zip(found, texts, strict=True):
+        if any(words.modes.get(key(part)) for part in _TIGHT_CELL.findall(text[:MAX_CHARACTERS])):
+            raise source.error(f"{quote(text)} holds a mode, so this row seems to use another separator", row.line)
         if text:
             phrase = Phrase(
                 _checked(text, "phrase", row, source),

@@ -4,7 +4,7 @@ from collections import defaultdict
 from dataclasses import dataclass, field
 
 from voice_host.cards.delimited import HEAD
-from voice_host.cards.lists import heading, is_rule
+from voice_host.cards.lists import heading, is_marked, is_rule
 from voice_host.cards.source import Note, Row, Source, quote
 from voice_host.cards.vocabulary import Column, Vocabulary, key
 from voice_host.game.pieces import Mode
@@ -79,7 +79,7 @@ def _is_lone_header(rows: list[Row], index: int, source: Source, words: Vocabula
 def lay_out(rows: list[Row], source: Source, words: Vocabulary) -> Layout:
     index = find_header(rows, source, words)
     if index is None:
-        return _by_contents(Layout([row for row in rows if not is_rule(row)]), source, words)
+        return _by_contents(_below_title([row for row in rows if not is_rule(row)], source, words), source, words)
     header = rows[index]
     # Files that were joined together repeat their header.
     body = [row for row in rows[index + 1 :] if not is_rule(row) and (len(row.cells) < 2 or row.cells != header.cells)]
@@ -87,12 +87,33 @@ def lay_out(rows: list[Row], source: Source, words: Vocabulary) -> Layout:
     for row in rows[:index]:
         title = quote(" ".join(row.cells.values()))
         layout.notes.append(Note(source.at(row.line), f"{title} stands above the header and is read as a title"))
+    if len(header.cells) == 1:
+        (name,) = header.cells.values()
+        text = f"{quote(name)} is read as the header, not as a phrase"
+        layout.notes.append(Note(source.at(header.line), text, loud=key(name) not in words.usual))
     if not layout.phrases:
         _by_names(layout, header, source, words)
     if len(header.cells) == 1 and 2 * sum(len(row.cells) > 1 for row in body) > len(body):
         # That was a title, such as "Phrases", above a table with no header.
         return _by_contents(Layout(body, notes=layout.notes), source, words)
     return layout
+
+
+def _below_title(rows: list[Row], source: Source, words: Vocabulary) -> Layout:
+    """With no header, a first line is a title only if it alone has no bullet or number, and it looks like one."""
+    if not rows or len(rows[0].cells) > 1:
+        return Layout(rows)
+    first, *rest = rows
+    (title,) = first.cells.values()
+    names = {words.column(word) for word in title.split()[:5]}
+    if None not in names and Column.PHRASE in names and len(names) > 1:
+        raise source.error("spaces cannot divide columns; use commas, semicolons or tabs", first.line)
+    if len(rest) > 1 and not is_marked(title) and not heading(first):
+        set_apart = rest[0].line > first.line + 1 or words.sounds_like_title(title)
+        if set_apart and all(is_marked(next(iter(row.cells.values()))) for row in rest):
+            note = Note(source.at(first.line), f"{quote(title)} is read as a title, not as a phrase", loud=True)
+            return Layout(rest, notes=[note])
+    return Layout(rows)
 
 
 def _by_names(layout: Layout, header: Row, source: Source, words: Vocabulary) -> None:

@@ -49,6 +49,10 @@ def is_numbered(text: str) -> bool:
     return bool(_NUMBERED.match(text))
 
 
+def is_marked(text: str) -> bool:
+    return is_numbered(text) or bool(_BULLETED.match(text))
+
+
 def is_rule(row: Row) -> bool:
     """A line of dashes, as under a title, or the fence around a block copied from a chat."""
     return all(_RULE.fullmatch(cell) for cell in row.cells.values())
@@ -60,4 +64,4 @@ def heading(row: Row) -> str | None:
         return None
     (text,) = row.cells.values()
     match = None if isinstance(text, Spoiled) or len(text) > 200 else _HEADING.fullmatch(text)
-    return (match[1] or match[2]) if match and not (_BULLETED.match(text) or _NUMBERED.match(text)) else None
+    return (match[1] or match[2]) if match and not is_marked(text) else None

@@ -24,6 +24,8 @@ class Vocabulary:
     modes: dict[str, Mode | None]
     flags: dict[str, bool]
     title_words: frozenset[str]
+    # Each language's first name for the phrase column.
+    usual: frozenset[str]
     # The game's own language's names for the phrase column, best first.
     preferred: tuple[str, ...]
 
@@ -60,5 +62,6 @@ def vocabulary(language_code: str) -> Vocabulary:
         modes=modes,
         flags=flags,
         title_words=frozenset(key(word) for table in tables for word in table.get("title_words", ())),
+        usual=frozenset(key(word) for table in tables for word in table.get("columns", {}).get("phrase", ())[:1]),
         preferred=tuple(key(word) for word in own.get("columns", {}).get("phrase", ())),
     )

@@ -2,21 +2,25 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from functools import cache
 from itertools import combinations
 
 from rapidfuzz.distance import Levenshtein
 
 from voice_host.cards.source import Entry, quote
 from voice_host.game.pieces import State, Strictness
+from voice_host.words import sounds
 from voice_host.words.commands import find_command
 from voice_host.words.forms import forms_of
 from voice_host.words.language import Language
 from voice_host.words.matching import Guesses, content_places
 from voice_host.words.normalising import plain, readings, words
-from voice_host.words.sounds import sound
 from voice_host.words.understanding import options
 
 Fault = tuple[Entry, str]
+
+# The game's own cache is sized for a round, and every rule here goes through all the words of all the decks.
+sound = cache(sounds.sound)
 
 
 def spoken(language: Language, text: str) -> list[str]:
