@@ -17,7 +17,7 @@ STALLED_TICKS = 10
 OPENING_TICKS = 60
 WAKING_SECONDS = 3.0
 HEARTBEAT = 0.5
-RETRY_PAUSES = (0.1, 0.5, 0.5, 1, 1, 1, 2, 2, 2, 2, 2, 3, 3, 3, 3, 3, 3, 5)
+RETRY_PAUSES = (0.1, 0.5, 1, 1, 2, 2, 3, 3, 3, 5)  # each try costs about 0.15 s of CPU
 
 
 class Reporter:
