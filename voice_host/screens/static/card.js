@@ -14,7 +14,7 @@ function choice({ text, mode, open }, index, buttons) {
     { ...(button ? acting(button) : { disabled: true }), "data-colour": COLOURS[index], "data-open": open },
     html("span.tab", {}, html("b", {}, String(index + 1)), symbol(mode)),
     html("span.kind", {}, t(mode), open && html("em", {}, t("open_round"))),
-    fitted("span.phrase", text, 1, 4.4),
+    fitted("span.phrase", text, 1, innerWidth > 700 ? 5 : 2),
   );
 }
 
@@ -23,7 +23,7 @@ function single([{ text, mode, open }], view, readers) {
     "article.card",
     { "data-colour": view.turn && fieldColour(view), "data-mode": mode, "data-open": open },
     html("header", {}, html("div.labels", {}, labels({ ...view.turn, mode })), readers && html("p", {}, readers)),
-    fitted("div.phrase", text, 1.6, 14),
+    fitted("div.phrase", text, 1.3, 14),
     html("footer", {}, t(`${mode}_rule`)),
     countdownBar(view.countdown),
   );

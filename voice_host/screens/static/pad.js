@@ -14,7 +14,8 @@ const outline = (points) => `M${points[0]} ${points[1]}L${points.join(" ")}`;
 const stroke = (pen, points) => svg("path", { "data-pen": pen, d: outline(points) });
 
 function sheet(label, ...children) {
-  return svg("svg.sheet", { viewBox: `0 0 ${SIDE} ${SIDE}`, role: "img", "aria-label": label }, children);
+  const blank = svg("rect", { width: SIDE, height: SIDE, rx: 30 });
+  return svg("svg.sheet", { viewBox: `0 0 ${SIDE} ${SIDE}`, role: "img", "aria-label": label }, blank, children);
 }
 
 /** A finished drawing from the recap, or null if there is nothing on it. */
@@ -82,7 +83,7 @@ export function createPad(box) {
   }
 
   paper.addEventListener("pointerdown", (event) => {
-    if (!allowed || line || event.button !== 0) return;
+    if (!allowed || line || event.button !== 0 || event.target === paper) return;
     paper.setPointerCapture(event.pointerId);
     const path = wet.appendChild(svg("path", { "data-pen": pen }));
     line = { pointer: event.pointerId, path, points: [], sent: 0, timer: setInterval(flush, SEND_MS) };

@@ -76,10 +76,10 @@ export class Pawns {
     this.#pawns.forEach((pawn, team) => {
       const position = this.#shown[team] ?? 0;
       const together = this.#shown.flatMap((other, index) => (other === position ? [index] : []));
-      const scale = (size / 100) * [1.08, 0.92, 0.78, 0.68][Math.max(0, together.length - 1)];
+      const scale = (size / 100) * [1.15, 1, 0.85, 0.72][Math.max(0, together.length - 1)];
       const aside = (together.indexOf(team) - (together.length - 1) / 2) * 50 * scale;
       const [x, y] = spot(position);
-      const [before, after] = [pawn.style.transform, `translate(${x + aside}px, ${y + size * 0.16}px) scale(${scale})`];
+      const [before, after] = [pawn.style.transform, `translate(${x + aside}px, ${y + size * 0.3}px) scale(${scale})`];
       pawn.style.transform = after;
       pawn.dataset.position = position;
       if (duration && before) pawn.animate({ transform: [before, after] }, { duration, easing: "ease-in-out" });

@@ -1,6 +1,6 @@
 // The shape of the board: a road that winds up from the bottom left, for any number of fields in any box.
 
-const END = 1.7; // the start and the finish are this many fields long
+const END = 1.3; // the start and the finish are this many fields long
 
 function plan(rows, width, height, fields) {
   const gap = height / (rows + 0.22); // the rest is headroom for the pawns of the top row

@@ -34,7 +34,9 @@ export function showTeams(teams, positions, turn, seats, board, alone) {
       !alone && html("ul", {}, players.map(player)),
     );
   byId("teams").classList.toggle("crowded", teams.reduce((rows, { players }) => rows + 2 + Math.ceil(players.length / 2), 0) > 12);
-  fill(byId("teams"), teams.map(team));
+  const legend = (mode) =>
+    html("li.team.legend", { "data-mode": mode }, symbol(mode), html("h2", {}, t(mode)), html("p", {}, t(`${mode}_rule`)));
+  fill(byId("teams"), teams.length ? teams.map(team) : ["draw", "describe", "mime"].map(legend));
 }
 
 export function qrCode() {
@@ -49,9 +51,14 @@ export function showDoors() {
   const openTable = (event) => {
     // A window of its own can be dragged to the TV. A tab would hide the card window.
     event.preventDefault();
+    if (event.detail) event.currentTarget.blur();
     open(settings.table, "_blank", "popup,noopener,width=1280,height=720");
   };
-  const openSeats = () => byId("seats").showModal();
+  const openSeats = (event) => {
+    // The focus would come back to this button, and Space would open the list again instead of meaning "ready".
+    if (event.detail) event.currentTarget.blur();
+    byId("seats").showModal();
+  };
   fill(
     byId("doors"),
     settings.join && html("button.command", { name: "phones", onclick: openSeats }, symbol("phone"), t("phones")),
@@ -65,7 +72,7 @@ export function showSeats(teams, seats) {
   if (!settings.join) return;
   // A seat taken under another's name is the one cheat that no server can see, so the whole room is told.
   for (const player of seats.taken.filter((name) => seated && !seated.includes(name))) {
-    const toast = html("p", {}, symbol("phone"), html("span.name", {}, t("joined", { player })));
+    const toast = html("p", {}, symbol("phone"), t("joined", { player }));
     byId("toasts").append(toast);
     setTimeout(() => toast.remove(), TOAST_MS);
   }

@@ -38,12 +38,16 @@ const banner = whenChanged((state, turn) => {
   );
 });
 
-const stamp = whenChanged((state, outcome, countdown) => {
-  if (state === "paused") return fill(byId("stamp"), html("div", {}, html("span.outcome", {}, symbol("pause"), t(state))));
-  if (state === "claiming") return fill(byId("stamp"), html("div", { "data-outcome": "guessed" }, html("span.outcome", {}, t(state))));
-  if (state !== "confirming") return fill(byId("stamp"));
-  const words = outcome ? outcomeMark(outcome) : html("span.outcome", {}, t(state));
-  fill(byId("stamp"), html("div", { "data-outcome": outcome }, words, countdownBar(countdown)));
+const stamp = whenChanged((state, outcome, countdown, all) => {
+  const words = html("span.outcome", {}, state === "paused" && symbol("pause"), t(state));
+  const claims = all.filter(({ command }) => command === "claim");
+  const verdict = () => [outcome ? outcomeMark(outcome) : words, countdownBar(countdown)];
+  refill(
+    byId("stamp"),
+    state === "paused" && html("div", {}, words),
+    state === "claiming" && html("div.claims", {}, words, claims.map(buttonFor)),
+    state === "confirming" && html("div", { "data-outcome": outcome }, verdict()),
+  );
 });
 
 // Between cards the hourglass gives its place to the last phrase or, before the first, to the QR code.
@@ -68,9 +72,9 @@ const card = whenChanged((phrases) => {
 });
 
 const buttons = whenChanged((all, listening, state, choosing) => {
-  // On the card window the six phrases are their own buttons.
-  const answers = all.filter(({ main, command }) => main && !(choosing && command === "phrase"));
-  const commands = all.filter(({ main }) => !main);
+  // The teams to pick from lie on the board, and on the card window the six phrases are their own buttons.
+  const here = all.filter(({ command }) => command !== "claim" && !(choosing && command === "phrase"));
+  const [answers, commands] = [here.filter(({ main }) => main), here.filter(({ main }) => !main)];
   const lead = (words) => html("span.lead", {}, words);
   const asked = choosing ? t("pick_phrase") : t(listening ? "say" : "press");
   refill(byId("answers"), (answers.length > 0 || choosing) && lead(asked), answers.map(buttonFor));
@@ -99,7 +103,7 @@ function render(fresh) {
   document.body.dataset.state = state;
   document.body.dataset.stage = view.card ? "card" : over ? "recap" : byId("easel").hidden ? "board" : "easel";
   banner(state, turn, view.teams, view.positions);
-  stamp(state, turn?.outcome, view.countdown);
+  stamp(state, turn?.outcome, view.countdown, view.buttons);
   hourglass(view.sand, view.agreement.hourglass);
   dial(state === "setup" || state === "choosing_deck", view.last);
   card(view.card, view.countdown, state, view.buttons);

@@ -1,0 +1,96 @@
+"""A screen without a browser: the page's WebSocket, and a record of all that came over it."""
+
+import asyncio
+import contextlib
+import functools
+import json
+import re
+
+import aiohttp
+
+PATIENCE = 20
+
+
+def on_loopback(url):
+    """The join address names the machine's network interface, but tests stay on loopback."""
+    return re.sub(r"//[^:/]+", "//127.0.0.1", url)
+
+
+def origin_of(url):
+    return "/".join(url.split("/")[:3])
+
+
+async def until(condition):
+    async with asyncio.timeout(PATIENCE):
+        while not condition():
+            await asyncio.sleep(0.01)
+
+
+class Remote:
+    def __init__(self, session, socket):
+        self.session, self.socket = session, socket
+        self.view, self.pieces, self.messages = {}, [], []
+        self.on_news = lambda news: None
+        self.reading = asyncio.create_task(self._read())
+
+    async def _read(self):
+        async for message in self.socket:
+            if message.type is not aiohttp.WSMsgType.TEXT:
+                return
+            news = json.loads(message.data)
+            self.messages.append(news)
+            self.view |= news.get("view", {})
+            if ink := news.get("ink"):
+                self.pieces = ([] if ink["whole"] else self.pieces) + ink["pieces"]
+            self.on_news(news)
+
+    async def send(self, kind, **fields):
+        await self.socket.send_json({"type": kind, **fields})
+
+    async def tap(self, command, value=None):
+        await self.send("tap", command=command, value=value, step=self.view["step"])
+
+    async def sees(self, **expected):
+        await until(lambda: all(key in self.view and self.view[key] == value for key, value in expected.items()))
+
+    async def hung_up(self):
+        await until(self.reading.done)
+
+
+class Room(contextlib.AsyncExitStack):
+    """Opens screens, and closes them all at the end."""
+
+    def __init__(self, urls):
+        super().__init__()
+        self.urls = {name: on_loopback(url) for name, url in urls.items()}
+
+    async def browser(self, address="127.0.0.1"):
+        """Other loopback addresses stand for other devices, since the server takes only 127.0.0.1 for its own."""
+        connector = aiohttp.TCPConnector(local_addr=(address, 0))
+        session = aiohttp.ClientSession(connector=connector, cookie_jar=aiohttp.CookieJar(unsafe=True))
+        return await self.enter_async_context(session)
+
+    async def open(self, name, session=None):
+        session, url = session or await self.browser(), self.urls[name]
+        async with session.get(url) as page:
+            page.raise_for_status()
+        remote = Remote(session, await session.ws_connect(f"{url}/socket", origin=origin_of(url)))
+        self.callback(remote.reading.cancel)
+        await until(lambda: remote.view)
+        return remote
+
+    async def seat(self, player, session=None):
+        remote = await self.open("join", session)
+        await remote.send("sit", player=player)
+        await until(lambda: remote.view["you"])
+        return remote
+
+
+def run(test):
+    """Lets a test be a coroutine."""
+
+    @functools.wraps(test)
+    def wrapper(*arguments, **fixtures):
+        asyncio.run(test(*arguments, **fixtures))
+
+    return wrapper

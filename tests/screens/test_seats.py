@@ -1,0 +1,111 @@
+import pytest
+
+from tests.screens.remote import Room, run, until
+from tests.screens.scenes import PHRASE, TEAMS, scene
+from voice_host.events import PhonesChanged
+from voice_host.game.pieces import State, Team
+
+
+def phones(events):
+    return next((set(event.players) for event in reversed(events) if isinstance(event, PhonesChanged)), set())
+
+
+async def try_to_sit(remote, player):
+    """A malformed message makes the server hang up, and by then it has dealt with the one before."""
+    await remote.send("sit", player=player)
+    await remote.send("nonsense")
+    await remote.hung_up()
+
+
+@pytest.fixture(autouse=True)
+def a_turn_begins(screens):
+    screens.show(scene(State.CHOOSING_DECK))
+
+
+@run
+async def test_a_phone_comes_back_to_its_seat_even_in_the_middle_of_a_round(screens, events):
+    async with Room(screens.urls) as room:
+        cy = await room.seat("Cy")
+        await until(lambda: phones(events) == {"Cy"})
+        await cy.socket.close()
+        await until(lambda: phones(events) == set())
+        screens.show(scene(State.PERFORMING))
+        again = await room.open("join", cy.session)
+        await again.sees(state="performing")
+        assert again.view["card"][0]["text"] == PHRASE
+        assert phones(events) == {"Cy"}
+
+
+@run
+async def test_a_seat_has_one_phone_and_a_phone_one_seat(screens):
+    async with Room(screens.urls) as room:
+        bob, _ = await room.seat("Bob"), await room.seat("Cy")
+        await try_to_sit(bob, "Di")
+        for player in ("Cy", "Nobody"):
+            stranger = await room.open("join")
+            await try_to_sit(stranger, player)
+            assert (await room.open("join", stranger.session)).view["you"] is None
+        assert (await room.open("table")).view["seats"]["taken"] == ["Bob", "Cy"]
+
+
+@pytest.mark.usefixtures("other_addresses")
+@run
+async def test_a_private_tab_is_offered_only_the_seat_that_its_phone_holds(screens):
+    async with Room(screens.urls) as room:
+        first = await room.seat("Bob", await room.browser("127.0.0.2"))
+        private = await room.open("join", await room.browser("127.0.0.2"))
+        assert private.view["seats"]["offered"] == ["Bob"]
+        await try_to_sit(private, "Cy")
+        assert (await room.open("table")).view["seats"]["taken"] == ["Bob"]
+        await room.seat("Bob", private.session)
+        await first.sees(you=None)
+
+
+@run
+async def test_a_seat_taken_during_a_round_is_blind_and_powerless_until_the_next_card(screens, events):
+    screens.show(scene(State.PERFORMING))
+    async with Room(screens.urls) as room:
+        cy = await room.seat("Cy")
+        await cy.tap("accept")
+        await try_to_sit(cy, "Cy")
+        assert PHRASE not in str(cy.messages)
+        assert events == []
+        cy = await room.open("join", cy.session)
+        screens.show(scene(State.CHOOSING_DECK))
+        screens.show(scene(State.SHOWING, serial=2))
+        await cy.sees(state="showing")
+        assert cy.view["card"]
+        assert phones(events) == {"Cy"}
+
+
+@run
+async def test_the_table_frees_a_seat_and_its_old_token_is_worth_nothing(screens, events):
+    async with Room(screens.urls) as room:
+        table, cheat, bob = await room.open("table"), await room.seat("Cy"), await room.seat("Bob")
+        await bob.send("free", player="Cy")
+        await try_to_sit(bob, "Cy")
+        assert (await room.open("table")).view["seats"]["taken"] == ["Cy", "Bob"]
+        await table.send("free", player="Cy")
+        await cheat.sees(you=None)
+        cy = await room.seat("Cy")
+        screens.show(scene(State.PERFORMING))
+        await cy.sees(state="performing")
+        await cheat.sees(state="performing")
+        returned = await room.open("join", cheat.session)
+        assert PHRASE in str(cy.messages)
+        assert PHRASE not in str(cheat.messages + returned.messages)
+
+
+@run
+async def test_seats_follow_the_teams_of_the_set_up(screens, events):
+    screens.show(scene(State.SETUP, teams=(), positions=()))
+    async with Room(screens.urls) as room:
+        early = await room.open("join")
+        await early.sees(seats={"offered": []})
+        screens.show(scene(State.SETUP))
+        await early.sees(seats={"offered": ["Ann", "Bob", "Cy", "Di"]})
+        ann, di = await room.seat("Ann"), await room.seat("Di")
+        screens.show(scene(State.SETUP, teams=(Team("Bats", ("Cy", "Eve")), TEAMS[0])))
+        await di.sees(you=None)
+        await until(lambda: ann.view["you"]["team"] == 1)
+        assert phones(events) == {"Ann"}
