@@ -1,12 +1,11 @@
 """Scenes built by hand, for the tests that need no game behind them."""
 
 import time
-import tomllib
 from dataclasses import replace
-from importlib.resources import files
 
 from voice_host.game.pieces import Agreement, Board, Colour, Mode, Outcome, State, Team
 from voice_host.scene import Button, Played, Printed, Sand, Scene, Secret, Step, Turn
+from voice_host.words.language import load_language
 
 PHRASE = "zeppelin hangar"
 TEAMS = (Team("Owls", ("Ann", "Bob")), Team("Foxes", ("Cy", "Di")))
@@ -63,6 +62,4 @@ def played(phrase="lighthouse", steps=((0, 0, 4, False),), **changes):
 
 
 def strings(code):
-    return tomllib.loads((files("voice_host.words") / "languages" / f"{code}.screens.toml").read_text("utf-8"))[
-        "screens"
-    ]
+    return load_language(code).data["screens"]

@@ -67,14 +67,14 @@ export function acting(button) {
   };
 }
 
-export function buttonFor(button) {
+export function buttonFor(button, words = button.label) {
   const key = keyOf(button);
   return html(
     button.main ? "button.answer" : "button.command",
     acting(button),
     button.command === "claim" && pawn(button.value),
     button.command in SYMBOLS && symbol(SYMBOLS[button.command]),
-    html("span.words", {}, button.label),
+    html("span.words", {}, words),
     button.command === "deck" && html("small", {}, t(`deck_${button.value}`)),
     key && key !== button.label && html("kbd", { "aria-hidden": "true" }, key === " " ? t("space_key") : key),
   );

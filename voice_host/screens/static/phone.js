@@ -109,13 +109,16 @@ function render(fresh) {
   view = fresh;
   const { you, state } = view;
   // Once the sand runs, the whole team is looking at the Demonstrator, and at the phone that they draw on.
-  const covered = Boolean(view.card) && you.duty === "demonstrator" && !["choosing_phrase", "memorising"].includes(state);
+  // Only "show card", which stops the sand for a countdown, uncovers it again.
+  const reminded = state === "performing" && Boolean(view.countdown);
+  const reading = reminded || ["choosing_phrase", "memorising"].includes(state);
+  const covered = Boolean(view.card) && you.duty === "demonstrator" && !reading;
   peeking &&= covered;
   const phrases = covered && !peeking ? null : view.card;
   useButtons(view);
   pad.show(view);
   Object.assign(document.body.dataset, { state, duty: you?.duty ?? "none" });
-  document.body.classList.toggle("peeking", peeking);
+  document.body.classList.toggle("peeking", peeking || (reminded && view.may_draw));
   byId("lobby").hidden = Boolean(you);
   byId("seat").hidden = !you;
   byId("sand").hidden = !view.sand;

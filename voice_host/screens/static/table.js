@@ -45,7 +45,7 @@ const stamp = whenChanged((state, outcome, countdown, all) => {
   refill(
     byId("stamp"),
     state === "paused" && html("div", {}, words),
-    state === "claiming" && html("div.claims", {}, words, claims.map(buttonFor)),
+    state === "claiming" && html("div.claims", {}, words, claims.map((button) => buttonFor(button))),
     state === "confirming" && html("div", { "data-outcome": outcome }, verdict()),
   );
 });
@@ -71,17 +71,20 @@ const card = whenChanged((phrases) => {
   showCard(byId("card"), phrases, view, readers);
 });
 
-const buttons = whenChanged((all, listening, state, choosing) => {
+const buttons = whenChanged((all, listening, choosing) => {
   // The teams to pick from lie on the board, and on the card window the six phrases are their own buttons.
   const here = all.filter(({ command }) => command !== "claim" && !(choosing && command === "phrase"));
   const [answers, commands] = [here.filter(({ main }) => main), here.filter(({ main }) => !main)];
   const lead = (words) => html("span.lead", {}, words);
   const asked = choosing ? t("pick_phrase") : t(listening ? "say" : "press");
-  refill(byId("answers"), (answers.length > 0 || choosing) && lead(asked), answers.map(buttonFor));
+  refill(byId("answers"), (answers.length > 0 || choosing) && lead(asked), answers.map((button) => buttonFor(button)));
   byId("answers").classList.toggle("many", answers.length > 4);
-  // While the sand runs any word could be a guess, so these need the host's name first.
-  const also = t(state === "performing" && listening ? "say_host" : "also_say");
-  refill(byId("commands"), commands.length > 0 && lead(also), commands.map(buttonFor));
+  // While the sand runs, all of these begin with the host's name. Once is enough to read.
+  const start = commands[0]?.label.match(/^[^,]+, /)?.[0];
+  const common = start && commands.every(({ label }) => label.startsWith(start)) ? start : "";
+  const short = (button) => buttonFor(button, button.label.slice(common.length));
+  const also = common && listening ? t("say_first", { words: common }) : t("also_say");
+  refill(byId("commands"), commands.length > 0 && lead(also), commands.map(short));
 });
 
 const microphone = whenChanged((listening) => {
@@ -110,7 +113,7 @@ function render(fresh) {
   recap(over, view.recap, view.awards, view.winners);
   teams(view.teams, view.positions, state === "finished" ? null : turn, view.seats, view.board, view.alone);
   seats(view.teams, view.seats);
-  buttons(view.buttons, view.listening, state, view.card?.length > 1);
+  buttons(view.buttons, view.listening, view.card?.length > 1);
   microphone(view.listening);
   subtitle(view.subtitle);
   notices(view.notices);
