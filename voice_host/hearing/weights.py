@@ -1,0 +1,37 @@
+"""Turns an engine's measures into one score."""
+
+import tomllib
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+
+# Beyond these limits a measure says nothing new, and would only outvote the others. One not taken is at its lowest.
+_LIMITS = {"gain": (-5, 20), "said": (-25, 0), "ending": (-8, 0), "margin": (-12, 2), "prompted": (-15, 0)}
+
+
+@dataclass(frozen=True)
+class Weights:
+    worth_weighing: float  # the least promise for which the engine is asked
+    sure: float  # the log-probability from which a transcript's word is taken as it stands
+    garbled: float  # and that under which a transcript is not passed on
+    tests: Mapping[str, Mapping[str, float]]
+
+    def score(self, measures: Mapping[str, float], expected: float = 0.0) -> float:
+        """Log-odds over the threshold. Being `expected` makes up for a faint sound, but never for a rival word."""
+        return min(
+            sum(weight * limited(measures, name) for name, weight in test.items()) + expected * (kind == "unrelated")
+            for kind, test in self.tests.items()
+        )
+
+
+def limited(measures: Mapping[str, float], name: str) -> float:
+    if name not in _LIMITS:
+        return measures.get(name, float(name == "bias"))
+    low, high = _LIMITS[name]
+    return min(max(measures.get(name, low), low), high)
+
+
+@cache
+def weights_for(engine: str) -> Weights:
+    return Weights(**tomllib.loads(Path(__file__).with_suffix(".toml").read_text(encoding="utf-8"))[engine])
