@@ -82,7 +82,7 @@ class Turns:
         return bool(game.winners)
 
     def _on_start(self, deck: int) -> bool:
-        return self.game.colour is None
+        return self.game.mode is None
 
     def _is_open(self) -> bool:
         return self.round is not None and self.round.open
@@ -112,9 +112,9 @@ class Turns:
         self.decks = worn(self.decks, self.card, played=False)
 
     def _deal_phrase(self, deck: int) -> None:
-        assert self.game.colour
+        assert self.game.mode
         self.serial += 1
-        self.deck, mode = deck, self.game.colour.mode
+        self.deck, mode = deck, self.game.mode
         self._begin_round(top_phrase(self.decks, deck, mode), mode)
 
     def _pick(self, number: int) -> None:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from voice_host.game.pieces import Agreement, Board, Colour, Mode, Outcome, Phrase, Step, Team
+from voice_host.game.pieces import Agreement, Board, Mode, Outcome, Phrase, Step, Team
 from voice_host.game.teams import play_alone
 
 START = 0
@@ -53,9 +53,10 @@ class Game:
         return self.team.players[self.up_next[self.turn]]
 
     @property
-    def colour(self) -> Colour | None:
+    def mode(self) -> Mode | None:
         """Of the field that the playing team stands on. None on the start, where any phrase may be picked."""
-        return self.board.colour(self.positions[self.turn])
+        colour = self.board.colour(self.positions[self.turn])
+        return None if colour is None else colour.mode
 
     @property
     def winners(self) -> tuple[int, ...]:

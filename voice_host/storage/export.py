@@ -1,9 +1,10 @@
 """Stored games as JSON and CSV."""
 
 import csv
+import io
 import re
 from collections.abc import Sequence
-from typing import IO, Any
+from typing import Any
 
 from voice_host.game.rules import Game, Ruling
 from voice_host.storage.records import StoredGame
@@ -28,13 +29,15 @@ def game_record(stored: StoredGame) -> dict[str, Any]:
     }
 
 
-def write_csv(stored_games: Sequence[StoredGame], out: IO[str]) -> None:
+def as_csv(stored_games: Sequence[StoredGame]) -> str:
     """A row for each round."""
+    out = io.StringIO()
     writer = csv.writer(out, quoting=csv.QUOTE_NONNUMERIC)
     writer.writerow(_COLUMNS)
     for record in map(game_record, stored_games):
         for round in record["rounds"]:
             writer.writerow(_as_text((record | round)[column]) for column in _COLUMNS)
+    return out.getvalue()
 
 
 def _round_record(game: Game, number: int, ruling: Ruling) -> dict[str, Any]:

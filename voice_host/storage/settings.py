@@ -15,6 +15,7 @@ from voice_host.errors import BadInput
 from voice_host.words.language import available
 
 FILE = "settings.toml"
+USUAL_VOLUME = 80
 ENGINES = ("vosk", "whisper")
 _TEMPLATE = """\
 # Settings for voice-host. Take the # off a line to use it. A flag on the command line wins, and is remembered here.
@@ -40,6 +41,10 @@ class Settings:
     rate: int | None = None
     volume: int | None = None
     engine: str | None = None
+
+    @property
+    def loudness(self) -> int:
+        return USUAL_VOLUME if self.volume is None else self.volume
 
 
 def _one_of(choices: tuple[str, ...]) -> tuple[Callable[[Any], bool], str]:

@@ -21,6 +21,7 @@ class Option:
     main: bool = False  # an answer that the host is waiting for
     needs_host: bool = False
     offered: bool = True  # if not, it is understood only so that the host can say why it cannot be had
+    label: str = ""  # on its button, where the usual way to say it is too long
 
 
 def command(language: Language, name: str, *, main: bool = False, needs_host: bool = False) -> Option:

@@ -1,0 +1,91 @@
+"""A host in this process, with time standing still, to talk to as at the table."""
+
+import json
+
+from voice_host.game.pieces import Agreement, Board, Colour, Mode, Phrase, Strictness, Team
+from voice_host.host.host import Host
+from voice_host.host.plan import Plan
+from voice_host.host.scenes import scene_of
+from voice_host.host.script import Script
+from voice_host.storage.journal import Journal
+from voice_host.storage.records import CardChoice
+from voice_host.words.language import load_language
+
+TEAMS = (Team("Owls", ("Ann", "Bob")), Team("Foxes", ("Cy", "Di")))
+THREE = tuple(Team(name, (name,)) for name in ("Ann", "Bob", "Cy"))
+PHRASES = (Phrase("lighthouse"), Phrase("polar bear"), Phrase("fish and chips"))
+OPEN = tuple(Phrase(phrase.text, open=True) for phrase in PHRASES)
+
+
+def board(fields=49, mode=Mode.DRAW):
+    return Board((next(colour for colour in Colour if colour.mode is mode),) * fields)
+
+
+class Table:
+    def __init__(
+        self, folder, phrases=PHRASES, teams=TEAMS, *, lang="en", added=(), seed=1, resume=False, offer=False, **options
+    ):
+        self.warnings = []
+        self.journal = Journal(folder, self.warnings.append)
+        agreement = Agreement(Strictness(options.pop("strictness", "normal")), options.pop("pace", 0))
+        plan = Plan(
+            load_language(lang),
+            options.pop("board", board()),
+            teams,
+            agreement,
+            cards=CardChoice(tuple(phrases), tuple(added), seed),
+            resumed=self.journal.unfinished() if resume else None,
+            offered=self.journal.unfinished(only_last=True) if offer else None,
+            **{"spoken": True, **options},
+        )
+        self.host = Host(plan, self.journal, 0.0)
+        self.script = Script(self.host)
+        self._read()
+
+    def __getattr__(self, key):
+        """The keys of the last state line."""
+        try:
+            return self.__dict__["line"][key]
+        except KeyError:
+            raise AttributeError(key) from None
+
+    @property
+    def heard(self):
+        return " ".join(self.said)
+
+    @property
+    def scene(self):
+        return scene_of(self.host)
+
+    def say(self, *utterances):
+        for utterance in utterances:
+            *_, line = self.script.run([utterance])
+            self.line = json.loads(line)
+        return self
+
+    def wait(self, seconds):
+        return self.say(f"/wait {seconds}")
+
+    def post(self, event):
+        self.script.post(event)
+        return self._read()
+
+    def start_round(self, deck="four", number="one"):
+        self.say(deck)
+        if self.state == "choosing_phrase":
+            self.say(number)
+        while self.state in ("memorising", "showing"):
+            self.say(self.host.language.data["commands"]["ready"][0])
+        assert self.state == "performing"
+        return self
+
+    def guess(self, deck="four", number="one"):
+        """A whole round, guessed at once."""
+        return self.start_round(deck, number).say(self.card["phrase"]).wait(3)
+
+    def miss(self, deck="four"):
+        return self.start_round(deck).wait(63)
+
+    def _read(self):
+        self.line = json.loads(self.script.state_line())
+        return self

@@ -1,0 +1,51 @@
+"""`voice-host demo`."""
+
+import tempfile
+import time
+from contextlib import ExitStack, closing
+from dataclasses import replace
+from pathlib import Path
+
+from voice_host.cli.options import (
+    DataFolder,
+    Engine,
+    Lang,
+    ModelFolder,
+    NoWindow,
+    StateLines,
+    language_for,
+    settings_for,
+)
+from voice_host.errors import Unavailable, warn
+from voice_host.host.host import Host
+from voice_host.storage.database import data_folder
+from voice_host.storage.journal import Journal
+from voice_host.storage.settings import Settings
+
+
+def demo(
+    lang: Lang = None,
+    engine: Engine = None,
+    model: ModelFolder = None,
+    data_dir: DataFolder = None,
+    no_window: NoWindow = False,
+    state_lines: StateLines = False,
+) -> None:
+    """Listen to synthetic players play a short game. It needs no microphone, and stores nothing."""
+    from voice_host.host.actors import Actors, demo_plan
+    from voice_host.host.live import Live
+    from voice_host.host.room import Room
+
+    settings = settings_for(data_folder(data_dir), Settings(lang, engine=engine), model)
+    language = language_for(settings.language)
+    with ExitStack() as stack:
+        scratch = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="voice-host-")))
+        journal = stack.enter_context(closing(Journal(scratch, warn)))
+        room = Room(stack, language, settings, model_folder=model, state_lines=state_lines, model_needed=True)
+        if not no_window:
+            room.open_window("table")
+        host = Host(replace(demo_plan(language), volume=settings.loudness), journal, time.monotonic())
+        actors = stack.enter_context(closing(Actors(language, room)))
+        Live(host, room, state_lines=state_lines, on_scene=actors.watch).run()
+        if actors.failure:
+            raise Unavailable(actors.failure)
