@@ -6,7 +6,10 @@ import { SYMBOLS } from "./pieces.js";
 import { road } from "./road.js";
 
 function mark(name, size, shift) {
-  return svg("path.mark", { d: SYMBOLS[name], transform: `translate(0 ${shift}) scale(${size / 24}) translate(-12 -12)` });
+  return svg("path.mark", {
+    d: SYMBOLS[name],
+    transform: `translate(0 ${shift}) scale(${size / 24}) translate(-12 -12)`,
+  });
 }
 
 function field(shape, [colour, mode], position) {

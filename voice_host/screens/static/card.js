@@ -34,5 +34,13 @@ export function showCard(box, card, view, readers = null) {
   box.hidden = !card;
   if (!card) fill(box);
   else if (card.length === 1) fill(box, single(card, view, readers));
-  else fill(box, html("div.choices", {}, card.map((printed, index) => choice(printed, index, view.buttons))));
+  else
+    fill(
+      box,
+      html(
+        "div.choices",
+        {},
+        card.map((printed, index) => choice(printed, index, view.buttons)),
+      ),
+    );
 }

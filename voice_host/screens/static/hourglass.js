@@ -32,7 +32,10 @@ export function createHourglass(box) {
     const [top, floor] = [80 - 54 * share ** 0.6, 146 - 40 * (1 - share)];
     upper.setAttribute("d", share ? `M0 ${top - 3}Q50 ${top + 3} 100 ${top - 3}V80H0z` : "");
     const peak = 16 * Math.min(1, (1 - share) * 5);
-    heap.setAttribute("d", `M0 146V${floor + peak}L44 ${floor - peak * 0.6}q6 ${-peak / 3} 12 0L100 ${floor + peak}V146z`);
+    heap.setAttribute(
+      "d",
+      `M0 146V${floor + peak}L44 ${floor - peak * 0.6}q6 ${-peak / 3} 12 0L100 ${floor + peak}V146z`,
+    );
     stream.setAttribute("stroke-dashoffset", left * 30);
     const seconds = String(Math.max(0, Math.ceil(left - 0.05)));
     if (digits.textContent !== seconds) digits.textContent = seconds;

@@ -57,9 +57,9 @@ export function connect({ onView, onInk, onLevel, sleeps = false }) {
     lead = Math.max(lead, news.now - performance.now() / 1000);
     failures = 0;
     if (document.body.dataset.link !== "up") status("up");
-    if (news.ink) onInk(news.ink);
+    const rearranged = news.ink && onInk(news.ink);
     if (news.view) view = { ...view, ...news.view };
-    if (view && (news.view || news.ink)) onView(view);
+    if (view && (news.view || rearranged)) onView(view);
     if ("level" in news) onLevel(news.level);
   }
 

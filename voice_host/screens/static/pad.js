@@ -54,7 +54,11 @@ export function createPad(box) {
   const hint = svg("text", { x: SIDE / 2, y: SIDE / 2 }, t("pad_hint"));
   const paper = sheet(t("pad"), hint, ink, wet);
   let [pen, allowed, line] = [0, false, null];
-  fill(box, html("div.paper", {}, paper), tools((chosen) => (pen = chosen)));
+  fill(
+    box,
+    html("div.paper", {}, paper),
+    tools((chosen) => (pen = chosen)),
+  );
 
   function flush() {
     while (line.sent < line.points.length) {
@@ -95,7 +99,9 @@ export function createPad(box) {
   }
 
   return {
+    /** True when the first ink has come or the last has gone, which may show or hide the pad. */
     take({ whole, pieces }) {
+      const before = ink.hasChildNodes();
       if (whole) {
         fill(ink);
         fill(wet, line?.path);
@@ -104,7 +110,7 @@ export function createPad(box) {
         if (starts) ink.append(stroke(colour, points));
         else ink.lastChild.setAttribute("d", `${ink.lastChild.getAttribute("d")} ${points.join(" ")}`);
       }
-      box.classList.toggle("inked", ink.hasChildNodes());
+      return box.classList.toggle("inked", ink.hasChildNodes()) !== before;
     },
 
     /** Those who only watch get the pad once there is ink on it, since the drawing may be on paper. */

@@ -23,20 +23,31 @@ const lobby = whenChanged((seated, teams, { offered }, alone) => {
     return html("button.sit", { ...attributes, onclick: () => send({ type: "sit", player }) }, player);
   };
   const team = ({ name, players }, index) =>
-    html("section", { "data-team": index }, html("h2", {}, pawn(index), !alone && html("span.name", {}, name)), players.map(seat));
+    html(
+      "section",
+      { "data-team": index },
+      html("h2", {}, pawn(index), !alone && html("span.name", {}, name)),
+      players.map(seat),
+    );
   refill(
     byId("lobby"),
     html("h1", {}, t("who_are_you")),
     html("p", {}, t(teams.length ? "pick_name" : "no_teams_yet")),
     teams.map(team),
-    teams.some(({ players }) => players.some((player) => !offered.includes(player))) && html("p.hint", {}, t("no_free_seat")),
+    teams.some(({ players }) => players.some((player) => !offered.includes(player))) &&
+      html("p.hint", {}, t("no_free_seat")),
   );
 });
 
 const heading = whenChanged((you, turn, state) => {
   if (!you) return;
   const where = place(view.positions[you.team] ?? 0, view.board);
-  const team = html("small", {}, !view.alone && html("span.name", {}, view.teams[you.team].name), html("span", {}, where));
+  const team = html(
+    "small",
+    {},
+    !view.alone && html("span.name", {}, view.teams[you.team].name),
+    html("span", {}, where),
+  );
   fill(byId("you"), pawn(you.team), html("div", {}, html("b.name", {}, you.player), team));
   if (state === "finished") return fill(byId("duty"));
   const playing = turn && state !== "setup";
@@ -80,7 +91,10 @@ const slips = whenChanged((words) => {
 
 const answers = whenChanged((buttons, choosing) => {
   const shown = buttons.filter(({ command }) => !(choosing && command === "phrase"));
-  refill(byId("answers"), shown.map((button) => buttonFor({ ...button, main: true })));
+  refill(
+    byId("answers"),
+    shown.map((button) => buttonFor({ ...button, main: true })),
+  );
 });
 
 function peek(now) {

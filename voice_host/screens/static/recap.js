@@ -54,7 +54,11 @@ export function showRecap(box, shown, { recap, awards, winners, teams }) {
   box.hidden = !shown;
   if (!shown) return fill(box);
   const names = winners.map((team) => teams[team].name).join(" · ");
-  const rounds = html("ol.rounds", { tabindex: 0, "aria-label": t("recap") }, recap.map((one) => round(one, teams)));
+  const rounds = html(
+    "ol.rounds",
+    { tabindex: 0, "aria-label": t("recap") },
+    recap.map((one) => round(one, teams)),
+  );
   const award = ({ title, text }) => html("li", {}, symbol("any"), html("h2", {}, title), html("p", {}, text));
   fill(
     box,

@@ -44,7 +44,10 @@ export function road(fields, width, height) {
 
   function at(position) {
     const distance = Math.max(0, Math.min(distances.at(-1), (position - 0.5 + END / 2) * step));
-    const next = Math.max(1, distances.findIndex((reached) => reached >= distance));
+    const next = Math.max(
+      1,
+      distances.findIndex((reached) => reached >= distance),
+    );
     const share = (distance - distances[next - 1]) / (distances[next] - distances[next - 1]);
     return points[next].map((value, axis) => points[next - 1][axis] + (value - points[next - 1][axis]) * share);
   }

@@ -20,19 +20,33 @@ function column(team) {
   const name = nameInput("team-name", t("team_name"));
   const players = [1, 2].map((number) => nameInput("player", t("player_number", { number })));
   const label = t("team_number", { number: team + 1 });
-  return html("fieldset.column", { "data-team": team, "aria-label": label }, html("div", {}, pawn(team), name), players);
+  return html(
+    "fieldset.column",
+    { "data-team": team, "aria-label": label },
+    html("div", {}, pawn(team), name),
+    players,
+  );
 }
 
 function options(name, legend, choices, chosen) {
   const option = ([value, label]) =>
-    html("label", {}, html("input", { type: "radio", name, value, checked: value === chosen }), html("span", {}, label));
+    html(
+      "label",
+      {},
+      html("input", { type: "radio", name, value, checked: value === chosen }),
+      html("span", {}, label),
+    );
   return html("fieldset.options", { "aria-label": legend }, choices.map(option));
 }
 
 export function createSetUp(dialog) {
   const teamColumns = [0, 1, 2, 3].map(column);
   const loneColumns = [0, 1, 2].map((team) =>
-    html("div.column", { "data-team": team }, html("div", {}, pawn(team), nameInput("player", t("player_number", { number: team + 1 })))),
+    html(
+      "div.column",
+      { "data-team": team },
+      html("div", {}, pawn(team), nameInput("player", t("player_number", { number: team + 1 }))),
+    ),
   );
   const [columns, meaning, answer] = [html("div.columns"), html("p.hint"), html("p.reply", { role: "status" })];
   const counts = [[ALONE, t("alone")], ...[2, 3, 4].map((count) => [count, t("team_count", { count })])];
@@ -46,7 +60,13 @@ export function createSetUp(dialog) {
     html(
       "div.agreement",
       {},
-      html("div", {}, html("h3", {}, t("strictness")), options("strictness", t("strictness"), levels, "normal"), meaning),
+      html(
+        "div",
+        {},
+        html("h3", {}, t("strictness")),
+        options("strictness", t("strictness"), levels, "normal"),
+        meaning,
+      ),
       html("div", {}, html("h3", {}, t("pace")), options("pace", t("pace"), paces, 0)),
     ),
     html(
@@ -109,7 +129,12 @@ export function createSetUp(dialog) {
     };
     const { strictness, pace } = form.elements;
     sent = true;
-    send({ type: "set_up", teams: [...columns.children].map(team), strictness: strictness.value, pace: Number(pace.value) });
+    send({
+      type: "set_up",
+      teams: [...columns.children].map(team),
+      strictness: strictness.value,
+      pace: Number(pace.value),
+    });
   }
 
   fill(dialog, form);

@@ -13,12 +13,19 @@ function presence(player, { taken, present }) {
 
 function phoneSign(player, seats) {
   const state = presence(player, seats);
-  return state !== "empty" && html(`span.seat.${state}`, { role: "img", "aria-label": t(`seat_${state}`) }, symbol("phone"));
+  return (
+    state !== "empty" && html(`span.seat.${state}`, { role: "img", "aria-label": t(`seat_${state}`) }, symbol("phone"))
+  );
 }
 
 export function showTeams(teams, positions, turn, seats, board, alone) {
   const player = (name) =>
-    html("li", { "aria-current": name === turn?.demonstrator && "true", title: name }, phoneSign(name, seats), html("span.name", {}, name));
+    html(
+      "li",
+      { "aria-current": name === turn?.demonstrator && "true", title: name },
+      phoneSign(name, seats),
+      html("span.name", {}, name),
+    );
   const team = ({ name, players }, index) =>
     html(
       "li.team",
@@ -33,9 +40,18 @@ export function showTeams(teams, positions, turn, seats, board, alone) {
       ),
       !alone && html("ul", {}, players.map(player)),
     );
-  byId("teams").classList.toggle("crowded", teams.reduce((rows, { players }) => rows + 2 + Math.ceil(players.length / 2), 0) > 12);
+  byId("teams").classList.toggle(
+    "crowded",
+    teams.reduce((rows, { players }) => rows + 2 + Math.ceil(players.length / 2), 0) > 12,
+  );
   const legend = (mode) =>
-    html("li.team.legend", { "data-mode": mode }, symbol(mode), html("h2", {}, t(mode)), html("p", {}, t(`${mode}_rule`)));
+    html(
+      "li.team.legend",
+      { "data-mode": mode },
+      symbol(mode),
+      html("h2", {}, t(mode)),
+      html("p", {}, t(`${mode}_rule`)),
+    );
   fill(byId("teams"), teams.length ? teams.map(team) : ["draw", "describe", "mime"].map(legend));
 }
 
@@ -62,7 +78,8 @@ export function showDoors() {
   fill(
     byId("doors"),
     settings.join && html("button.command", { name: "phones", onclick: openSeats }, symbol("phone"), t("phones")),
-    settings.table && html("a.command", { href: settings.table, onclick: openTable }, symbol("screen"), t("open_table")),
+    settings.table &&
+      html("a.command", { href: settings.table, onclick: openTable }, symbol("screen"), t("open_table")),
   );
 }
 
@@ -80,7 +97,11 @@ export function showSeats(teams, seats) {
 
   const row = (player, team) => {
     const state = presence(player, seats);
-    const free = { name: `free ${player}`, "aria-label": `${t("free_seat")}: ${player}`, onclick: () => send({ type: "free", player }) };
+    const free = {
+      name: `free ${player}`,
+      "aria-label": `${t("free_seat")}: ${player}`,
+      onclick: () => send({ type: "free", player }),
+    };
     return html(
       "li",
       {},
@@ -102,6 +123,12 @@ export function showSeats(teams, seats) {
       html("p.address", {}, settings.join.url),
       html("button.answer", { name: "close", onclick: () => dialog.close() }, t("close")),
     ),
-    teams.length ? html("ul", {}, teams.map(({ players }, team) => players.map((name) => row(name, team)))) : html("p.hint", {}, t("no_teams_yet")),
+    teams.length
+      ? html(
+          "ul",
+          {},
+          teams.map(({ players }, team) => players.map((name) => row(name, team))),
+        )
+      : html("p.hint", {}, t("no_teams_yet")),
   );
 }

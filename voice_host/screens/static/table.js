@@ -45,7 +45,13 @@ const stamp = whenChanged((state, outcome, countdown, all) => {
   refill(
     byId("stamp"),
     state === "paused" && html("div", {}, words),
-    state === "claiming" && html("div.claims", {}, words, claims.map((button) => buttonFor(button))),
+    state === "claiming" &&
+      html(
+        "div.claims",
+        {},
+        words,
+        claims.map((button) => buttonFor(button)),
+      ),
     state === "confirming" && html("div", { "data-outcome": outcome }, verdict()),
   );
 });
@@ -55,7 +61,8 @@ const dial = whenChanged((between, last) => {
   const invite = between && !last && settings.join;
   byId("sand").hidden = Boolean(last || invite);
   byId("last").className = invite ? "invite" : "reveal";
-  if (invite) return fill(byId("last"), qrCode(), html("div", {}, html("h2", {}, t("scan")), html("p", {}, joinHint())));
+  if (invite)
+    return fill(byId("last"), qrCode(), html("div", {}, html("h2", {}, t("scan")), html("p", {}, joinHint())));
   fill(
     byId("last"),
     last && [
@@ -77,7 +84,11 @@ const buttons = whenChanged((all, listening, choosing) => {
   const [answers, commands] = [here.filter(({ main }) => main), here.filter(({ main }) => !main)];
   const lead = (words) => html("span.lead", {}, words);
   const asked = choosing ? t("pick_phrase") : t(listening ? "say" : "press");
-  refill(byId("answers"), (answers.length > 0 || choosing) && lead(asked), answers.map((button) => buttonFor(button)));
+  refill(
+    byId("answers"),
+    (answers.length > 0 || choosing) && lead(asked),
+    answers.map((button) => buttonFor(button)),
+  );
   byId("answers").classList.toggle("many", answers.length > 4);
   // While the sand runs, all of these begin with the host's name. Once is enough to read.
   const start = commands[0]?.label.match(/^[^,]+, /)?.[0];
@@ -94,7 +105,12 @@ const microphone = whenChanged((listening) => {
 });
 
 const subtitle = whenChanged((text) => fill(byId("subtitle"), fitted("p", text, 0.8, 2)));
-const notices = whenChanged((lines) => fill(byId("notices"), lines.map((line) => html("li", {}, line))));
+const notices = whenChanged((lines) =>
+  fill(
+    byId("notices"),
+    lines.map((line) => html("li", {}, line)),
+  ),
+);
 
 function render(fresh) {
   view = fresh;
