@@ -8,6 +8,7 @@ import signal
 import subprocess
 import sys
 import time
+from itertools import pairwise
 
 from tests.support.product import TEAMS, environment
 from voice_host.storage.journal import Journal
@@ -51,7 +52,7 @@ def test_no_announced_ruling_is_lost_in_a_hundred_kills(tmp_path):
             assert int(host.stdout.readline()) == signal.SIGKILL
 
             lines = [json.loads(line) for line in said.read_text().split("\n")[:-1]]
-            announced = [new for old, new in zip(lines, lines[1:], strict=False) if old["card"] and not new["card"]]
+            announced = [new for old, new in pairwise(lines) if old["card"] and not new["card"]]
             warnings = []
             with contextlib.closing(Journal(tmp_path, warnings.append)) as journal:
                 game = journal.unfinished().game

@@ -40,7 +40,7 @@ def script(folder, lines, *arguments):
 
 
 class Product:
-    """A running command that prints state lines: `with Product("play", "--json", ...) as game: game.until("showing")`."""
+    """A running command that prints state lines: `with Product("--json", ...) as game: game.until("showing")`."""
 
     def __init__(self, *arguments, env=None):
         self._errors = tempfile.TemporaryFile()  # noqa: SIM115

@@ -46,6 +46,6 @@ def demo(
             room.open_window("table")
         host = Host(replace(demo_plan(language), volume=settings.loudness), journal, time.monotonic())
         actors = stack.enter_context(closing(Actors(language, room)))
-        Live(host, room, state_lines=state_lines, on_scene=actors.watch).run()
+        Live(host, room, state_lines=state_lines, on_scene=actors.watch).run(until=lambda: actors.done)
         if actors.failure:
             raise Unavailable(actors.failure)

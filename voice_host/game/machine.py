@@ -16,7 +16,7 @@ PAUSABLE: list[State] = [state for state in State if state not in (S.PAUSED, S.F
 # The first row that fits is taken. "resume" leads back from the pause to the state that was left.
 TABLE: list[tuple[str, list[State], State, str | None, str | None]] = [
     # trigger       from                                          to                 if               does
-    ("begin",       [S.SETUP, S.CHOOSING_DECK, S.FINISHED],       S.FINISHED,        "_is_won",       "_seat"),
+    ("begin",       [S.SETUP],                                    S.FINISHED,        "_is_won",       "_seat"),
     ("begin",       [S.SETUP, S.CHOOSING_DECK, S.FINISHED],       S.CHOOSING_DECK,   None,            "_seat"),
     ("pass_over",   [S.CHOOSING_DECK],                            S.CHOOSING_DECK,   None,            "_pass_over"),
     ("pick_deck",   [S.CHOOSING_DECK],                            S.CHOOSING_PHRASE, "_on_start",     "_deal_card"),

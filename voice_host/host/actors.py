@@ -44,6 +44,7 @@ def demo_plan(language: Language) -> Plan:
 
 class Actors:
     def __init__(self, language: Language, room: Room) -> None:
+        self.done = False
         self.failure: str | None = None
         self._language, self._room = language, room
         self._scene: Scene | None = None
@@ -73,22 +74,23 @@ class Actors:
             at += _BLOCK / RATE
 
     def _act(self) -> None:
-        began, done = time.monotonic(), None
+        began, step = time.monotonic(), None
         try:
             while not self._closed.wait(0.1):
                 scene = self._scene
                 if not (scene and scene.listening):
-                    if done is None and time.monotonic() > began + _LONGEST_START:
-                        raise Unavailable("the recogniser did not start; `voice-host doctor` says why")
-                elif self._host_is_quiet and scene.step != done:
-                    done = scene.step
+                    if time.monotonic() > began + _LONGEST_START:
+                        raise Unavailable("the recogniser does not work; `voice-host doctor` says why")
+                elif self._host_is_quiet and scene.step != step:
+                    step = scene.step
                     if scene.state is State.FINISHED:
                         break
                     self._take_turn(scene)
+                    began = time.monotonic()
         except Unavailable as error:
             self.failure = f"the demo cannot go on: {error}"
-        for name in ("quit", "yes"):
-            self._room.events.put(Typed(self._words_for(name)))
+        finally:
+            self.done = True
 
     def _take_turn(self, scene: Scene) -> None:
         if scene.state in (State.CHOOSING_DECK, State.CHOOSING_PHRASE):

@@ -37,12 +37,12 @@ class Live:
         self._expectation: Expectation | None = None
         self._sand_ends: float | None = None
 
-    def run(self) -> None:
-        """Until the table quits."""
+    def run(self, until: Callable[[], bool] = lambda: False) -> None:
+        """Until the table quits, if nothing else is given."""
         host = self._host
         last, last_wall = time.monotonic(), time.time()
         self._publish()
-        while not (host.leaving and host.stage.speech.quiet):
+        while not (until() or (host.leaving and host.stage.speech.quiet)):
             due = host.stage.timers.next()
             event = self._next_event(min(_TICK, due[0] - time.monotonic()) if due and not host.leaving else _TICK)
             now, wall = time.monotonic(), time.time()

@@ -32,6 +32,8 @@ class Narrator:
         if winning := [deck for deck in decks if rules.would_win(game, deck)]:
             said.append(self.line("would_win", decks=self.decks(winning)))
         choices = self.decks(decks)
+        if len(decks) == 1:
+            return [*said, self.line("ask_only_deck", decks=choices)]
         return said + (self.once("ask_deck_first", decks=choices) or [self.line("ask_deck", decks=choices)])
 
     def decks(self, decks: Sequence[int]) -> str:

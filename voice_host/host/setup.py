@@ -86,17 +86,8 @@ class Setup:
         question = self._questions[self._place]
         if question is Question.PLAYERS:
             allowed = range(seating.FEWEST_PLAYERS, seating.MOST_PLAYERS + 1)
-            return [
-                Option(
-                    "players",
-                    number_ways(self._language, "players", n),
-                    n,
-                    main=True,
-                    offered=n in allowed,
-                    label=str(n),
-                )
-                for n in range(1, _LARGEST_COUNT_HEARD + 1)
-            ]
+            ways = {n: number_ways(self._language, "players", n) for n in range(1, _LARGEST_COUNT_HEARD + 1)}
+            return [Option("players", ways[n], n, main=True, offered=n in allowed, label=str(n)) for n in ways]
         names = {Question.STRICTNESS: [str(level) for level in Strictness], Question.PACE: list(_PACES)}
         choices = [command(self._language, name, main=True) for name in names.get(question, ["yes", "no"])]
         return choices + (self._splits() if self._place == 1 else [])

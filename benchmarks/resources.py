@@ -1,0 +1,113 @@
+"""Start-up, memory and idle CPU of the real `voice-host play`: `python -m benchmarks.resources [--engine] [--model]`.
+
+It uses the test sound card, and needs the models to be on the disk. The browser is not counted.
+"""
+
+import argparse
+import contextlib
+import statistics
+import tempfile
+import time
+from pathlib import Path
+
+import psutil
+
+from tests.support.product import TEAMS, Product
+from tests.support.soundcard import SoundCard, wait_for
+from tests.support.table import Table, board
+from tests.support.voices import speak
+from voice_host.cards import built_in
+from voice_host.game.decks import Wear, key
+from voice_host.storage import games
+from voice_host.storage.database import transaction
+from voice_host.storage.records import CardChoice
+
+STARTS, STORED_GAMES, QUIET_SECONDS = 9, 1000, 20
+
+
+def fill(folder: Path) -> None:
+    """A real game of some thirty rounds, stored a thousand times, and every built-in phrase used."""
+    with tempfile.TemporaryDirectory() as scratch:
+        table = Table(Path(scratch), board=board())
+        while table.state != "finished":
+            table.guess("three")
+        table.journal.close()
+    with transaction(folder, write=True) as db:
+        for _ in range(STORED_GAMES):
+            games.update(db, games.add(db, "en", CardChoice()), table.host.turns.game, {}, unchanged=0, over=True)
+        games.add_wear(db, "en", {key(phrase): Wear(n, n) for n, phrase in enumerate(built_in("en"), 1)})
+
+
+def first_word(card: SoundCard, folder: Path, flags: list[str]) -> float:
+    card.speaker.forget()
+    began = time.monotonic()
+    with Product("--json", "--no-window", "--data-dir", folder, *flags, env=card.env) as game:
+        game.until("setup")
+        time.sleep(1.5)  # looking at the recording meanwhile would take a core from the start
+        return wait_for(lambda: card.speaker.onset(began)) - began
+
+
+def family(game: Product) -> list[psutil.Process]:
+    host = psutil.Process(game.process.pid)
+    return [host, *host.children(recursive=True)]
+
+
+def cpu_seconds(game: Product) -> float:
+    total = 0.0
+    for process in family(game):
+        with contextlib.suppress(psutil.Error):
+            total += sum(process.cpu_times()[:4])  # with the children that have ended
+    return total
+
+
+def megabytes(game: Product) -> tuple[float, float]:
+    sizes = []
+    for process in family(game):
+        with contextlib.suppress(psutil.Error):
+            sizes.append(process.memory_full_info())
+    return sum(size.pss for size in sizes) / 1e6, sum(size.rss for size in sizes) / 1e6
+
+
+def quiet_cpu(game: Product) -> float:
+    before = cpu_seconds(game)
+    time.sleep(QUIET_SECONDS)
+    return (cpu_seconds(game) - before) / QUIET_SECONDS
+
+
+def in_play(card: SoundCard, folder: Path, lang: str, flags: list[str]) -> str:
+    talk = speak("one, two, three, four, five, six, seven, eight, nine, ten", lang)
+    commands = ("4", "1") + ({"en": "ready", "pl": "gotowe"}[lang],) * 2
+    arguments = ["--json", "--no-window", "--data-dir", folder, "--lang", lang, "--hourglass", 300, *TEAMS, *flags]
+    with Product(*arguments, env=card.env) as game:
+        game.until("choosing_deck")
+        for command in commands:
+            game.type(command)
+        game.until("performing")
+        time.sleep(15)
+        cpu, sizes = quiet_cpu(game), []
+        for _ in range(4):
+            card.speak(talk)
+            sizes.append(megabytes(game))
+    pss, rss = max(sizes)
+    return f"{lang}: {pss:.0f} MB PSS ({rss:.0f} MB RSS); {cpu:.1%} of a core in a quiet room with the sand running"
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--engine")
+    parser.add_argument("--model")
+    flags = [word for name, value in vars(parser.parse_args()).items() if value for word in (f"--{name}", value)]
+    with tempfile.TemporaryDirectory() as scratch, SoundCard(noise=True) as card:
+        empty, full = Path(scratch, "empty"), Path(scratch, "full")
+        fill(full)
+        first_word(card, empty, flags)  # to warm the disk's cache
+        starts = [[first_word(card, folder, flags) for folder in (empty, full)] for _ in range(STARTS)]
+        none, many = map(statistics.median, zip(*starts, strict=True))
+        print(f"start to first word, median of {STARTS}: {none:.2f} s")
+        print(f"with {STORED_GAMES} stored games: {many:.2f} s ({many / none - 1:+.1%})")
+        for lang in ("en", "pl"):
+            print(in_play(card, Path(scratch, lang), lang, flags))
+
+
+if __name__ == "__main__":
+    main()

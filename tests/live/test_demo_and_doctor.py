@@ -1,0 +1,54 @@
+import subprocess
+
+import numpy as np
+
+from tests.support.product import COMMAND, Product, environment, run
+from tests.support.soundcard import SoundCard
+from tests.support.speech import need_model
+from tests.support.voices import in_a_row, speak
+
+
+def test_the_demo_is_heard_through_the_recogniser_and_the_speaker(tmp_path):
+    need_model()
+    flags = ["--json", "--no-window", "--data-dir", tmp_path / "data"]
+    with SoundCard() as card, Product("demo", *flags, env=card.env) as demo:
+        first = demo.until("confirming", timeout=120)
+        assert first["outcome"] == "guessed"
+        assert demo.until("choosing_deck")["positions"] == {"Owls": 3, "Foxes": 0}
+        assert "typed" not in demo.errors
+        assert np.abs(card.recorded(first["at"] - 3, first["at"] - 0.2)).max() > 0.1
+    assert not (tmp_path / "data").exists()
+
+
+def test_the_doctor_has_the_user_speak_and_shows_what_it_heard(tmp_path):
+    need_model()
+    command, report = [*COMMAND, "doctor", "--questions", "--data-dir", tmp_path], []
+    with (
+        SoundCard(echo=0.2, noise=True) as card,
+        subprocess.Popen(command, stdout=subprocess.PIPE, text=True, env=environment(card.env)) as doctor,
+    ):
+        for line in doctor.stdout:
+            report.append(line)
+            if "From your seat" in line and "foul" not in line:
+                card.speak(
+                    in_a_row(0.3, speak(line.split('"')[1], voice="m3"), 1, speak(line.split('"')[1], voice="f3"))
+                )
+    hearing = [line for line in report if "Hearing" in line]
+    assert hearing[0].startswith("ok")
+    assert 'took it for "elephant"' in hearing[0]
+    assert hearing[2].startswith("FAIL")
+    assert any("Echo" in line and "after cancelling" in line for line in report)
+    assert doctor.returncode == 1
+
+
+def test_the_doctor_runs_without_questions_and_gives_fixes(tmp_path):
+    (tmp_path / "settings.toml").write_text("\nvolume = loud\n")
+    (tmp_path / "games.sqlite").write_text("not a database")
+    done = run("doctor", "--data-dir", tmp_path, env={"VOICE_HOST_MODELS": str(tmp_path)})
+    failures = {line.split()[1]: line for line in done.stdout.splitlines() if line.startswith("FAIL")}
+    assert (done.returncode, done.stderr) == (1, "")
+    assert "line 2" in failures["Settings"]
+    assert "damaged" in failures["Store"]
+    assert "voice-host models --fetch" in failures["Model"]
+    assert "Plug one in" in failures["Microphone"]
+    assert (tmp_path / "games.sqlite").read_text() == "not a database"

@@ -1,0 +1,30 @@
+"""Human recordings and a speech model, for the tests that have a use for them."""
+
+import csv
+from pathlib import Path
+
+import pytest
+import soundfile
+
+from voice_host.errors import Unavailable
+from voice_host.hearing.models import choose_model
+from voice_host.words.language import load_language
+
+FOLDER = Path(__file__).parents[3] / "shared" / "speech"
+
+
+def need_model(code="en"):
+    try:
+        return choose_model(load_language(code), None, None, lambda line: None, download=False)
+    except Unavailable as error:
+        pytest.skip(f"no speech model: {error}")
+
+
+def people_saying(words):
+    """Every recording of these words by themselves, at one level."""
+    if not FOLDER.is_dir():
+        pytest.skip("the human recordings are not beside this checkout, in ../shared/speech")
+    with (FOLDER / "trials.tsv").open(encoding="utf-8") as file:
+        rows = csv.DictReader(file, delimiter="\t", quoting=csv.QUOTE_NONE)
+        paths = [FOLDER / row["audio"] for row in rows if (row["kind"], row["phrase"]) == ("alone", words)]
+    return [0.4 * clip / abs(clip).max() for clip, _ in (soundfile.read(path, dtype="float32") for path in paths)]
