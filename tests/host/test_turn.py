@@ -85,6 +85,10 @@ def test_typed_commands_need_no_host(table):
     assert table(spoken=False).start_round().say("pause").state == "paused"
 
 
+def test_a_typed_line_that_is_no_command_gets_the_choices(table):
+    assert table(spoken=False).say("fuor").said == ["You can say: three, four or five."]
+
+
 def test_a_bump_is_hinted_and_announced(table):
     t = table().guess()
     assert "four would bump Owls" in t.say("hint").heard

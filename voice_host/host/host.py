@@ -157,6 +157,8 @@ class Host:
             self._end_round(Outcome.GUESSED, by_ear=True)
         elif (option := find_command(self.language, text, self.options(), typed=typed)) and option.command != ignored:
             self._obey(option)
+        elif typed and self.turns.state not in (State.PERFORMING, State.CONFIRMING):  # typing is never table talk
+            self.stage.reply(self.narrator.help(self.options())[:1])
 
     def _fire(self, timer: Timer) -> None:
         stage = self.stage

@@ -12,7 +12,7 @@ from voice_host.errors import BadInput
 
 VERSION = 1
 FILE = "games.sqlite"
-_PATIENCE = 1.0  # seconds to wait for another host's write; the table waits with us
+PATIENCE = 4.0  # seconds to wait for another host's write; the table waits with us
 _SCHEMA = (
     """CREATE TABLE games (
         number INTEGER PRIMARY KEY AUTOINCREMENT,
@@ -54,7 +54,7 @@ def data_folder(given: Path | None) -> Path:
 
 
 @contextmanager
-def transaction(folder: Path, *, write: bool) -> Iterator[sqlite3.Connection]:
+def transaction(folder: Path, *, write: bool, patience: float = PATIENCE) -> Iterator[sqlite3.Connection]:
     """One transaction on a connection of its own, so that nothing is held open while the host plays.
 
     Reading a store that is not there yet gives an empty one, and creates nothing.
@@ -67,7 +67,7 @@ def transaction(folder: Path, *, write: bool) -> Iterator[sqlite3.Connection]:
     if size == 1:
         raise Damaged("it is cut short")
     try:
-        with closing(sqlite3.connect(path if write or size else ":memory:", _PATIENCE)) as connection:
+        with closing(sqlite3.connect(path if write or size else ":memory:", patience)) as connection:
             connection.isolation_level = None
             connection.execute("PRAGMA foreign_keys = ON")
             connection.execute("PRAGMA secure_delete = ON")  # what is forgotten is gone from the file

@@ -12,10 +12,11 @@ from voice_host.errors import BadInput
 from voice_host.game.decks import Wear
 from voice_host.game.rules import Game, Ruling
 from voice_host.storage import games
-from voice_host.storage.database import FILE, Damaged, set_aside, transaction
+from voice_host.storage.database import FILE, PATIENCE, Damaged, set_aside, transaction
 from voice_host.storage.records import CardChoice, StoredGame
 
 _T = TypeVar("_T")
+_BRIEFLY = 0.2  # a store that stays locked must not hold up every turn
 
 
 class Journal:
@@ -23,7 +24,7 @@ class Journal:
         self._folder, self._warn = folder, warn
         self.failing = False  # the last save did not reach the disk
         self._language, self._cards = "", CardChoice()
-        self._last: tuple[Game, Mapping[int, str]] | None = None
+        self._last: tuple[Game, Mapping[str, Wear], Mapping[int, str]] | None = None
         self._lock: FileLock | None = None
         # What is in the store:
         self._number: int | None = None
@@ -55,11 +56,10 @@ class Journal:
         self._lock = games.claim(self._folder, stored.number)
         if self._lock:
             self._number, self._rulings = stored.number, stored.game.rulings
-            self._last = stored.game, stored.drawings
 
     def save(self, game: Game, wear: Mapping[str, Wear], drawings: Mapping[int, str], *, over: bool = False) -> None:
         """When this returns, the game is on the disk, or `failing` is set. What failed goes with the next save."""
-        self._last = game, drawings
+        self._last = game, wear, drawings
         try:
             try:
                 self._write(game, wear, drawings, over)
@@ -77,8 +77,8 @@ class Journal:
 
     def close(self) -> None:
         """Leave the game. A won one is over only now, so that a kill at the finish can still be resumed."""
-        if self._last and self._last[0].winners:
-            self.save(self._last[0], self._wear, self._last[1], over=True)
+        if self._last and (self._last[0].winners or self.failing):
+            self.save(*self._last, over=bool(self._last[0].winners))
         self._last = None
         self._let_go()
 
@@ -88,7 +88,7 @@ class Journal:
         self._number, self._lock, self._rulings = None, None, ()
 
     def _write(self, game: Game, wear: Mapping[str, Wear], drawings: Mapping[int, str], over: bool) -> None:
-        with transaction(self._folder, write=True) as db:
+        with transaction(self._folder, write=True, patience=_BRIEFLY if self.failing else PATIENCE) as db:
             number, lock, unchanged = self._number, self._lock, self._unchanged(game)
             if number is None or not games.exists(db, number):
                 number, unchanged = games.add(db, self._language, self._cards), 0
