@@ -2,7 +2,7 @@ import subprocess
 
 import numpy as np
 
-from tests.support.product import COMMAND, Product, environment, run
+from tests.support.product import COMMAND, Product, environment, run, without_models
 from tests.support.soundcard import SoundCard
 from tests.support.speech import need_model
 from tests.support.voices import in_a_row, speak
@@ -44,7 +44,7 @@ def test_the_doctor_has_the_user_speak_and_shows_what_it_heard(tmp_path):
 def test_the_doctor_runs_without_questions_and_gives_fixes(tmp_path):
     (tmp_path / "settings.toml").write_text("\nvolume = loud\n")
     (tmp_path / "games.sqlite").write_text("not a database")
-    done = run("doctor", "--data-dir", tmp_path, env={"VOICE_HOST_MODELS": str(tmp_path)})
+    done = run("doctor", "--data-dir", tmp_path, env=without_models(tmp_path))
     failures = {line.split()[1]: line for line in done.stdout.splitlines() if line.startswith("FAIL")}
     assert (done.returncode, done.stderr) == (1, "")
     assert "line 2" in failures["Settings"]

@@ -6,7 +6,7 @@ import time
 import psutil
 import pytest
 
-from tests.support.product import TEAMS, Product
+from tests.support.product import TEAMS, Product, without_models
 from tests.support.soundcard import SoundCard, wait_for
 from tests.support.speech import need_model
 
@@ -116,7 +116,7 @@ def test_no_process_is_left_behind_even_with_a_frozen_server(tmp_path, card, sto
 
 
 def test_with_no_model_speaker_or_browser_it_says_so_and_plays_by_keys(tmp_path):
-    with live(tmp_path, {"VOICE_HOST_MODELS": str(tmp_path / "none"), "HF_HUB_OFFLINE": "1"}) as game:
+    with live(tmp_path, without_models(tmp_path)) as game:
         start_round(game)
         wait_for(lambda: all(part in game.errors for part in ("no speech model", "speaker", "card window")))
         assert "lighthouse" not in game.errors

@@ -5,14 +5,14 @@ import subprocess
 import termios
 import threading
 
-from tests.support.product import COMMAND, environment
+from tests.support.product import COMMAND, environment, without_models
 from tests.support.soundcard import wait_for
 
 
 def test_the_panel_shows_the_game_and_the_card_only_on_request(tmp_path):
     (tmp_path / "cards.txt").write_text("lighthouse\n")
     ours, theirs = pty.openpty()
-    env = environment({"TERM": "xterm", "COLUMNS": "120", "VOICE_HOST_MODELS": str(tmp_path), "HF_HUB_OFFLINE": "1"})
+    env = environment({"TERM": "xterm", "COLUMNS": "120", **without_models(tmp_path)})
     flags = ["--players", "[bold]Ann,Bob,Cy", "--cards", tmp_path / "cards.txt", "--data-dir", tmp_path]
     shown = bytearray()
 

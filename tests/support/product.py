@@ -20,6 +20,14 @@ def environment(extra=None):
     return {**kept, "LC_ALL": "C.UTF-8", "PULSE_SERVER": "unix:/nonexistent", **(extra or {})}
 
 
+def without_models(folder):
+    return {
+        "VOICE_HOST_MODELS": str(folder / "no-models"),
+        "HF_HUB_CACHE": str(folder / "no-hub"),
+        "HF_HUB_OFFLINE": "1",
+    }
+
+
 def run(*arguments, stdin="", env=None, timeout=120, **options):
     return subprocess.run(
         [*COMMAND, *map(str, arguments)],
