@@ -5,6 +5,9 @@ Accept and then Reject, twice a second. Each time is from the tap, through the h
 The phones are first bare WebSockets, and then real pages in Chromium, which all share this machine with the host.
 """
 
+# The helpers that it shares with the tests have no annotations.
+# mypy: allow-untyped-calls
+
 import asyncio
 import math
 import os
@@ -93,7 +96,7 @@ async def with_sockets(host: Play) -> Times:
             for command, state in TAPS:
                 tapped = time.perf_counter()
                 await phones[JUDGE].tap(command)
-                await until(lambda state=state: len(arrivals[state]) == len(phones))  # type: ignore[misc]
+                await until(lambda state=state: len(arrivals[state]) == len(phones))
                 taps.append(max(arrivals.pop(state)) - tapped)
         drawing.cancel()
     # Ink sent while the sand stood is refused, and reaches nobody.

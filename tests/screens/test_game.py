@@ -37,7 +37,7 @@ def hurry(host, *states):
     """These states also end by themselves, so they are answered as the host reports them, whatever the pages show."""
     for state in states:
         line = host.until(state)
-        host.type("ready")
+        host.type("accept" if state == "confirming" else "ready")
     return line["card"]["phrase"]
 
 
@@ -60,6 +60,7 @@ def test_the_card_window_through_a_turn_on_a_lone_laptop(play, new_page):
     window.locator(".sheet rect").click()
     expect(window.locator(".ink path")).to_have_count(1)
     host.type(f"is it a {phrase}")
+    hurry(host, "confirming")
     expect(window.locator("#last")).to_contain_text(phrase)
     expect(window.locator(".walker").first).to_have_attribute("data-position", "3")
     expect(window.locator("#turn")).to_contain_text("Cy")
@@ -134,6 +135,7 @@ def test_a_game_with_four_phones_keeps_every_secret(play, new_page):
     for page in (ann, bob, di):
         expect(page.locator("[data-command]")).to_have_count(0)
     cy.click("[name=accept]")
+    hurry(host, "confirming")
     cy.get_by_role("button", name="Owls").click()
     assert knew([red, *RED], starts) == {"Cy"}
 
@@ -145,6 +147,7 @@ def test_a_game_with_four_phones_keeps_every_secret(play, new_page):
     host.type("a sort of marzipan")
     expect(cy.locator("#slips")).to_contain_text("marzipan")
     host.type(described)
+    hurry(host, "confirming")
     assert knew([described], starts) == {"Bob", "Cy", "Di"}
 
     reach("finished", *pages)

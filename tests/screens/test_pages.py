@@ -239,7 +239,9 @@ OVERFLOWING = """async () => {
         const { left, right, bottom, width } = element.getBoundingClientRect();
         return width && (left < 0 || right > innerWidth || (innerWidth > 700 && bottom > innerHeight));
     };
-    const spills = (box) => box.firstChild.offsetHeight > box.clientHeight || box.scrollWidth > box.clientWidth;
+    const spills = ({ firstChild: text, clientHeight, clientWidth }) =>
+        text.offsetHeight > clientHeight || text.scrollWidth > clientWidth ||
+        (clientHeight && parseFloat(text.style.fontSize) < 10);
     const all = (selector) => [...document.querySelectorAll(selector)];
     return [...all("main button, .team, .label").filter(outside), ...all(".fitted").filter(spills)]
         .map((element) => element.textContent);

@@ -1,11 +1,13 @@
 // The card: six phrases to pick from, or the one to perform.
 
 import { acting } from "./buttons.js";
-import { fill, fitted, html, t } from "./dom.js";
+import { fill, fitted, html, settings, t } from "./dom.js";
 import { countdownBar } from "./hourglass.js";
 import { fieldColour, labels, symbol } from "./pieces.js";
 
 const COLOURS = ["yellow", "green", "blue", "purple", "orange", "pink"];
+// The card window must read from across the room. A phone must not: a guesser may sit on the same sofa.
+const IN_HAND = settings.screen === "phone";
 
 function choice({ text, mode, open }, index, buttons) {
   const button = buttons.find(({ command, value }) => command === "phrase" && value === index + 1);
@@ -14,7 +16,7 @@ function choice({ text, mode, open }, index, buttons) {
     { ...(button ? acting(button) : { disabled: true }), "data-colour": COLOURS[index], "data-open": open },
     html("span.tab", {}, html("b", {}, String(index + 1)), symbol(mode)),
     html("span.kind", {}, t(mode), open && html("em", {}, t("open_round"))),
-    fitted("span.phrase", text, 1, innerWidth > 700 ? 5 : 2),
+    fitted("span.phrase", text, 1, IN_HAND ? 1.6 : 5),
   );
 }
 
@@ -23,7 +25,7 @@ function single([{ text, mode, open }], view, readers) {
     "article.card",
     { "data-colour": view.turn && fieldColour(view), "data-mode": mode, "data-open": open },
     html("header", {}, html("div.labels", {}, labels({ ...view.turn, mode })), readers && html("p", {}, readers)),
-    fitted("div.phrase", text, 1.3, 14),
+    fitted("div.phrase", text, 1.3, IN_HAND ? 2.2 : 14),
     html("footer", {}, t(`${mode}_rule`)),
     countdownBar(view.countdown),
   );

@@ -67,9 +67,10 @@ function fit(box) {
   const [readable, most] = box.dataset.fit.split(" ").map((size) => size * rem());
   // A word is broken only when keeping it whole would make the type too small to read.
   text.style.overflowWrap = "normal";
-  if (!fits(readable)) text.style.overflowWrap = "anywhere";
-  if (fits(most)) return;
-  let [low, high] = [8, most];
+  const whole = fits(readable);
+  if (!whole) text.style.overflowWrap = "anywhere";
+  let [low, high] = [8, whole ? most : Math.min(most, readable * 1.3)];
+  if (fits(high)) return;
   while (high - low > 0.5) {
     const middle = (low + high) / 2;
     if (fits(middle)) low = middle;

@@ -6,7 +6,7 @@ import { byId, fill, html, refill, t, whenChanged } from "./dom.js";
 import { createHourglass } from "./hourglass.js";
 import { connect, send } from "./link.js";
 import { createPad } from "./pad.js";
-import { fieldColour, labels, moves, outcomeMark, pawn, place, symbol } from "./pieces.js";
+import { fieldColour, labels, moves, outcomeMark, pawn, place, status, symbol } from "./pieces.js";
 import { showRecap } from "./recap.js";
 
 let view = null;
@@ -51,7 +51,7 @@ const heading = whenChanged((you, turn, state) => {
   fill(byId("you"), pawn(you.team), html("div", {}, html("b.name", {}, you.player), team));
   if (state === "finished") return fill(byId("duty"));
   const playing = turn && state !== "setup";
-  const doing = state === "confirming" && turn?.outcome ? outcomeMark(turn.outcome) : html("span", {}, t(state));
+  const doing = state === "confirming" && turn?.outcome ? outcomeMark(turn.outcome) : html("span", {}, status(view));
   fill(
     byId("duty"),
     html("h1", {}, t(you.duty)),
@@ -137,7 +137,7 @@ function render(fresh) {
   byId("seat").hidden = !you;
   byId("sand").hidden = !view.sand;
   lobby(Boolean(you), view.teams, view.seats, view.alone);
-  heading(you, view.turn, state, view.positions, view.teams);
+  heading(you, view.turn, state, view.positions, view.teams, view.sand);
   hourglass(view.sand, view.agreement.hourglass);
   card(phrases, view.countdown, view.buttons);
   idle(Boolean(you) && !phrases && byId("easel").hidden && state !== "finished", you, state, view.last, view.turn);

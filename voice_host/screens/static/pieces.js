@@ -61,6 +61,13 @@ export function place(position, board) {
   return position > board.length ? t("finish") : t("field", { position });
 }
 
+/** What is going on. A round begins with the host's words, and only then does the sand run. */
+export function status({ state, sand, turn }) {
+  if (state !== "performing") return t(state);
+  if (!sand?.ends) return t("get_set");
+  return t(turn.open ? "open_hint" : state);
+}
+
 export function outcomeMark(outcome) {
   return html("span.outcome", { "data-outcome": outcome }, symbol(outcome), t(outcome));
 }

@@ -7,7 +7,7 @@ import { byId, fill, fitted, html, refill, settings, t, whenChanged } from "./do
 import { countdownBar, createHourglass } from "./hourglass.js";
 import { connect } from "./link.js";
 import { createPad } from "./pad.js";
-import { fieldColour, labels, moves, outcomeMark, pawn, symbol } from "./pieces.js";
+import { fieldColour, labels, moves, outcomeMark, pawn, status, symbol } from "./pieces.js";
 import { showRecap } from "./recap.js";
 import { createSetUp } from "./set-up.js";
 import { joinHint, qrCode, showDoors, showSeats, showTeams } from "./side.js";
@@ -28,13 +28,13 @@ const banner = whenChanged((state, turn) => {
     return refill(byId("turn"), words, html("button.answer", form, symbol("draw"), t("type_names")));
   }
   if (!turn || state === "finished") return fill(byId("turn"));
-  const status = state === "performing" && turn.open ? t("open_hint") : t(state);
   const team = !view.alone && html("b.name", { "data-team": turn.team }, view.teams[turn.team].name);
   fill(
     byId("turn"),
     pawn(turn.team),
-    html("div.who", {}, fitted("h1", turn.demonstrator, 1.5, 3.6), html("p", {}, team, html("span", {}, status))),
+    html("div.who", {}, fitted("h1", turn.demonstrator, 1.5, 3.6), html("p", {}, team, html("span", {}, status(view)))),
     html("div.labels", {}, labels(turn, fieldColour(view))),
+    state !== "confirming" && countdownBar(view.countdown),
   );
 });
 
@@ -121,7 +121,7 @@ function render(fresh) {
   const over = state === "finished" && !board.walking;
   document.body.dataset.state = state;
   document.body.dataset.stage = view.card ? "card" : over ? "recap" : byId("easel").hidden ? "board" : "easel";
-  banner(state, turn, view.teams, view.positions);
+  banner(state, turn, view.teams, view.positions, view.sand, view.countdown);
   stamp(state, turn?.outcome, view.countdown, view.buttons);
   hourglass(view.sand, view.agreement.hourglass);
   dial(state === "setup" || state === "choosing_deck", view.last);
