@@ -24,7 +24,6 @@ from voice_host.words.normalising import words
 _OTHER_WAY = 2.0  # promise that a way to say something must have over the usual one
 _CLOSE_FORM = 0.85
 _LONGER_WORD = 3  # sounds
-_AWAITED = 1.5  # log-odds in favour of a command while no guess can count
 _COMMANDS_WEIGHED = 2
 
 
@@ -134,7 +133,7 @@ class PhraseFinder:
 class CommandFinder:
     def __init__(self, language: Language, weights: Weights, expectation: Expectation) -> None:
         self._language, self._weights = language, weights
-        self._expected = 0.0 if expectation.phrase else _AWAITED
+        self._awaited = {"awaited": float(expectation.phrase is None)}  # with no guess due, a command is likelier
         self._hostable = set(expectation.after_host)
         self._options = [
             Option(ways[0], ways, needs_host=ways not in expectation.commands)
@@ -175,7 +174,7 @@ class CommandFinder:
 
     def _weigh(self, inquiry: Inquiry, lead: Lead) -> Finding:
         evidence = inquiry.weigh(lead)
-        score = self._weights.score(evidence.measures, self._expected)
+        score = self._weights.score(evidence.measures | self._awaited)
         return Finding(self._usual[lead.text], evidence.place, score, evidence)
 
     def _table_talk(self, inquiry: Inquiry, lead: Lead) -> bool:

@@ -1,13 +1,95 @@
-"""Takes the host's own sound out of the microphone's."""
+"""Takes the host's own sound out of the microphone's.
 
+WebRTC's canceller leaves little echo, but it turns a player who talks over the host down by up to 25 dB. So the echo
+is first subtracted by a linear filter, which leaves players as they are, and WebRTC's has only the rest to remove.
+Until that filter has learnt the room, and whenever the room has changed, WebRTC's works alone.
+"""
+
+import math
+
+import numpy as np
 from pywebrtc_audio import EchoCanceller
 
 from voice_host.hearing.audio import RATE, Samples
 
+_BLOCK = 320
+_PARTS = 32  # blocks: 0.3 s for the sound card's delay, and as much for the room
+_STAYS = 0.997**2  # the share of the echo's path that is taken to hold from block to block
+_AUDIBLE = 1e-5 * _BLOCK  # energy of a block
+_LEARNS_IN = 150  # audible blocks
+_MEMORY = 100.0  # energy of about half a second of the host's voice
+
+
+class _LinearFilter:
+    """A partitioned Kalman filter in the frequency domain. It stops adapting by itself while a player speaks."""
+
+    def __init__(self) -> None:
+        self._played = np.zeros((_PARTS, _BLOCK + 1), np.complex64)
+        self._last: Samples = np.zeros(_BLOCK, np.float32)
+        self._forget()
+
+    @property
+    def trusted(self) -> bool:
+        return self._learnt >= _LEARNS_IN and self._removed > 0.6 * self._predicted
+
+    def _forget(self) -> None:
+        self._path = np.zeros_like(self._played)
+        fading = 0.5 * 0.88 ** np.maximum(np.arange(_PARTS) - 14, 0)
+        self._doubt = np.repeat(fading[:, None], _BLOCK + 1, axis=1).astype(np.float32)
+        self._noise = np.zeros(_BLOCK + 1, np.float32)
+        self._learnt, self._removed, self._predicted = 0, 0.0, 0.0
+
+    def subtract(self, near: Samples, far: Samples) -> Samples:
+        self._played[1:] = self._played[:-1]
+        self._played[0] = np.fft.rfft(np.concatenate([self._last, far]))
+        self._last = far
+        echo = np.fft.irfft((self._played * self._path).sum(axis=0))[_BLOCK:]
+        rest: Samples = (near - echo).astype(np.float32)
+        self._adapt(rest)
+        self._check(float(far @ far), float(near @ near - rest @ rest), float(echo @ echo))
+        return rest
+
+    def _adapt(self, rest: Samples) -> None:
+        error = np.fft.rfft(np.concatenate([np.zeros_like(rest), rest]))
+        power = np.abs(self._played) ** 2
+        self._noise = (self._noise + np.abs(error) ** 2) / 2
+        gain = self._doubt / ((self._doubt * power).sum(axis=0) + 2 * self._noise + 1e-8)
+        step = np.fft.irfft(gain * self._played.conj() * error)[:, :_BLOCK]
+        self._path += np.fft.rfft(step, 2 * _BLOCK)
+        self._doubt = _STAYS * (1 - gain * power / 2) * self._doubt + (1 - _STAYS) * np.abs(self._path) ** 2
+
+    def _check(self, played: float, removed: float, predicted: float) -> None:
+        """A true echo takes its own energy out of the sound, whoever is talking. A stale one adds to it."""
+        keep = math.exp(-played / _MEMORY)
+        self._removed, self._predicted = keep * self._removed + removed, keep * self._predicted + predicted
+        self._learnt += played > _AUDIBLE
+        if self._learnt >= _LEARNS_IN and self._removed <= 0.1 * self._predicted:
+            self._forget()
+
 
 class EchoFilter:
     def __init__(self) -> None:
-        self._canceller = EchoCanceller(RATE)
+        self._linear = _LinearFilter()
+        self._alone, self._after_linear = EchoCanceller(RATE), EchoCanceller(RATE)
+        self._waiting = np.zeros((2, 0), np.float32)
+        self._silent = math.inf  # blocks since the speaker last played
 
-    def clean(self, near: Samples, far: Samples) -> Samples:
-        return self._canceller.process(near, far)
+    @property
+    def held_back(self) -> int:
+        return int(self._waiting.shape[1])
+
+    def clean(self, near: Samples, far: Samples) -> tuple[Samples, Samples]:
+        """The whole blocks so far: without the echo, and as they came."""
+        both = np.concatenate([self._waiting, [near, far]], axis=1)
+        whole = both.shape[1] // _BLOCK * _BLOCK
+        self._waiting = both[:, whole:]
+        blocks = [self._block(*both[:, start : start + _BLOCK]) for start in range(0, whole, _BLOCK)]
+        return np.concatenate([near[:0], *blocks]), both[0, :whole]
+
+    def _block(self, near: Samples, far: Samples) -> Samples:
+        self._silent = 0 if far.any() else self._silent + 1
+        alone = self._alone.process(near, far)
+        if self._silent > 2 * _PARTS:
+            return alone
+        after_linear = self._after_linear.process(self._linear.subtract(near, far), far)
+        return after_linear if self._linear.trusted else alone

@@ -38,7 +38,7 @@ class Engine(Protocol):
     """`glance`, `weigh` and `onsets` are about the stretch that was last transcribed."""
 
     def prepare(self, wanted: Sequence[str], soon: Sequence[str]) -> None:
-        """Listen for `wanted` from the next stretch on, and do the fixed work for `soon`."""
+        """Listen for `wanted` from the next stretch on, and do the fixed work for `soon`, whose first is the phrase."""
 
     def transcribe(self, stretch: Stretch) -> Transcript: ...
 

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
+from voice_host.hearing.audio import clarity
 from voice_host.hearing.engine import Engine, Transcript
 from voice_host.hearing.likeness import Fit, coverage, fits, likeness, sounds
 from voice_host.hearing.segments import Stretch
@@ -75,7 +76,9 @@ class Inquiry:
             "long_likeness": (alike - 0.5) * min(len("".join(own)), 12),
             # One word of two is the commonest wrong guess of all.
             "lopsided": max(content, default=0.0) - min(content, default=0.0),
-            "amid": float(support.place != self.opening or not self.short),
+            f"in_{self._language.code}": 1.0,
+            f"clarity_{self._language.code}": clarity(self.stretch.samples),
+            "amid": float(not self.short),
         }
         return Evidence(lead.text, support.place, support.measures | measures)
 

@@ -8,8 +8,9 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from voice_host.events import CaughtUp, Heard
+from voice_host.game.pieces import State
 from voice_host.hearing.audio import RATE, Samples
-from voice_host.hearing.decision import Decider, Decision, PhraseFinder
+from voice_host.hearing.decision import Decider, Decision
 from voice_host.hearing.engine import Engine, load_engine, streams
 from voice_host.hearing.evidence import Inquiry
 from voice_host.hearing.models import Model
@@ -19,6 +20,7 @@ from voice_host.hearing.weights import weights_for
 from voice_host.words.expectation import Expectation
 from voice_host.words.language import Language
 from voice_host.words.normalising import words
+from voice_host.words.understanding import expectation as expectation_in
 
 BLOCK = 480
 
@@ -113,9 +115,11 @@ class Interpreter:
         expectation = period.expectation
         period.decider = period.decider or Decider(self._language, self._weights, expectation)
         if period is not self._prepared:
-            phrase = expectation.phrase or expectation.upcoming
-            ways = PhraseFinder(self._language, self._weights, phrase, expectation.strictness).ways if phrase else ()
-            self._engine.prepare(period.decider.wanted, ways[:1])
+            soon: tuple[str, ...] = ()
+            if phrase := expectation.phrase or expectation.upcoming:
+                in_round = expectation_in(self._language, State.PERFORMING, phrase, expectation.strictness)
+                soon = Decider(self._language, self._weights, in_round).wanted
+            self._engine.prepare(period.decider.wanted, soon)
             self._prepared = period
         return period.decider
 

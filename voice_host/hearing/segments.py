@@ -1,6 +1,7 @@
 """Cuts the microphone's stream into the stretches that an engine listens to. It runs on the audio's own time."""
 
-from dataclasses import dataclass, field
+import math
+from dataclasses import dataclass, field, replace
 from enum import Enum, auto
 
 import numpy as np
@@ -41,6 +42,7 @@ class Stretch:
     ended: float
     ready: float  # when it was handed on
     whole: bool  # it has a pause on both sides
+    echo: float = 0.0  # dB that the echo canceller took off its speech
 
 
 @dataclass(frozen=True)
@@ -48,6 +50,7 @@ class _Chunk:
     samples: Samples
     at: float
     speech: bool
+    power_before: float  # the echo canceller
 
 
 @dataclass(frozen=True)
@@ -63,7 +66,7 @@ Piece = Stretch | CaughtUp
 class Segmenter:
     def __init__(self) -> None:
         self._echo, self._activity = EchoFilter(), VoiceActivity()
-        self._rest: Samples = np.zeros(0, np.float32)
+        self._rest: Samples = np.zeros((2, 0), np.float32)
         self._chunks: list[_Chunk] = []
         self._marks: list[_Mark] = []
         self._key = 0
@@ -71,7 +74,7 @@ class Segmenter:
         self._from_pause = True
         self._quiet = 0
         self._unheard = 0  # chunks of speech that no finished stretch has held
-        self.now = -np.inf
+        self.now = -math.inf
         self.level = 0.0
 
     def cut(self, at: float, grace: float = 0.0) -> None:
@@ -85,21 +88,21 @@ class Segmenter:
     def feed(self, near: Samples, far: Samples, at: float) -> list[Piece]:
         pieces = self.flush(at) if abs(at - self.now) > _JUMP else []
         near, far = (np.nan_to_num(each, posinf=0, neginf=0).astype(np.float32, copy=False) for each in (near, far))
-        at -= len(self._rest) / RATE
-        samples = np.concatenate([self._rest, self._echo.clean(near, far)])
-        self.now = at + len(samples) / RATE
-        whole = len(samples) // CHUNK * CHUNK
-        self._rest = samples[whole:]
+        self.now = at + len(near) / RATE
+        samples = np.concatenate([self._rest, self._echo.clean(near, far)], axis=1)
+        at = self.now - (samples.shape[1] + self._echo.held_back) / RATE
+        whole = samples.shape[1] // CHUNK * CHUNK
+        self._rest = samples[:, whole:]
         for start in range(0, whole, CHUNK):
-            chunk = samples[start : start + CHUNK]
+            chunk, raw = samples[:, start : start + CHUNK]
             self.level = max(self.level * 0.8, min(1.0, 1 + decibels(chunk) / 60))
-            pieces += self._step(_Chunk(chunk, at + start / RATE, self._activity.speaking(chunk)))
+            pieces += self._step(_Chunk(chunk, at + start / RATE, self._activity.speaking(chunk), float(raw.var())))
         return pieces
 
     def flush(self, now: float) -> list[Piece]:
         """The stream has stopped: end the utterance, and answer what was asked up to `now`."""
         pieces = self._close() if self._open else []
-        self._chunks, self._rest, self.level = [], self._rest[:0], 0.0
+        self._chunks, self._rest, self.level = [], self._rest[:, :0], 0.0
         return pieces + self._pass_marks(now)
 
     @property
@@ -126,12 +129,16 @@ class Segmenter:
 
     def _stretch(self, stage: Stage, stop: int, whole: bool) -> list[Piece]:
         chunks = self._chunks[:stop]
-        spoken = [chunk.at for chunk in chunks if chunk.speech]
+        spoken = [chunk for chunk in chunks if chunk.speech]
         if len(spoken) < _SHORTEST or not self._unheard:
             return []
         samples = np.concatenate([chunk.samples for chunk in chunks])
         ready = self._chunks[-1].at + _STEP
-        return [Stretch(self._key, stage, samples, chunks[0].at, spoken[0], spoken[-1] + _STEP, ready, whole)]
+        before, after = sum(each.power_before for each in spoken), sum(float(each.samples.var()) for each in spoken)
+        echo = 10 * math.log10((before + 1e-12) / (after + 1e-12))
+        return [
+            Stretch(self._key, stage, samples, chunks[0].at, spoken[0].at, spoken[-1].at + _STEP, ready, whole, echo)
+        ]
 
     def _finish(self, stop: int, resume: int, whole: bool) -> list[Piece]:
         """Hand on the chunks before `stop`, and begin the next stretch at `resume`."""
@@ -172,7 +179,7 @@ class Segmenter:
     def _split(self, mark: _Mark, before: list[bool]) -> list[Piece]:
         if mark.cuts and not mark.grace and self._from_pause and sum(before) < _SHORTEST:
             # A breath too early: the word belongs to what follows.
-            self._chunks[: len(before)] = [_Chunk(old.samples, old.at, False) for old in self._chunks[: len(before)]]
+            self._chunks[: len(before)] = [replace(old, speech=False) for old in self._chunks[: len(before)]]
             return []
         pieces = self._finish(len(self._chunks) if mark.grace else len(before), len(before), whole=False)
         self._unheard = sum(chunk.speech for chunk in self._chunks)

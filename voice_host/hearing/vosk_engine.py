@@ -104,7 +104,8 @@ class VoskEngine:
 
     def prepare(self, wanted: Sequence[str], soon: Sequence[str]) -> None:
         self._wanted = tuple(wanted)
-        self._grammar_for(self._wanted)
+        for texts in (soon, wanted):
+            self._grammar_for(tuple(texts))
 
     def transcribe(self, stretch: Stretch) -> Transcript:
         guided = self._grammar_for(self._wanted)

@@ -7,7 +7,7 @@ from functools import cache
 from pathlib import Path
 
 # Beyond these limits a measure says nothing new, and would only outvote the others. One not taken is at its lowest.
-_LIMITS = {"gain": (-5, 20), "said": (-25, 0), "ending": (-8, 0), "margin": (-12, 2), "prompted": (-15, 0)}
+_LIMITS = {"gain": (-5, 20), "free": (-10, 0), "margin": (-12, 2), "prompted": (-15, 0)}
 
 
 @dataclass(frozen=True)
@@ -17,10 +17,10 @@ class Weights:
     garbled: float  # and that under which a transcript is not passed on
     tests: Mapping[str, Mapping[str, float]]
 
-    def score(self, measures: Mapping[str, float], expected: float = 0.0) -> float:
-        """Log-odds over the threshold. Being `expected` makes up for a faint sound, but never for a rival word."""
+    def score(self, measures: Mapping[str, float], leeway: float = 0.0) -> float:
+        """Log-odds over the threshold. `leeway` makes up for a faint sound, but never for a rival word."""
         return min(
-            sum(weight * limited(measures, name) for name, weight in test.items()) + expected * (kind == "unrelated")
+            sum(weight * limited(measures, name) for name, weight in test.items()) + leeway * (kind == "unrelated")
             for kind, test in self.tests.items()
         )
 

@@ -68,7 +68,7 @@ class WhisperEngine:
         self._by_chance = lru_cache(maxsize=2048)(lambda tokens: self._align(self._noise, self._prompt, tokens))
 
     def prepare(self, wanted: Sequence[str], soon: Sequence[str]) -> None:
-        for text in soon:
+        for text in soon[:1]:
             self._by_chance(self._spellings(text)[0])
 
     def transcribe(self, stretch: Stretch) -> Transcript:
@@ -100,12 +100,11 @@ class WhisperEngine:
         scores = [self._score(self._prompt, before + own + after)[len(before) :] for _, before, own, after in trials]
         best = max(range(len(trials)), key=lambda index: scores[index].sum())
         (place, before, own, after), score = trials[best], scores[best]
-        said = float(score[:-1].sum())
+        said, free = float(score[:-1].sum()), self._replaced(place)
         measures = {
             "gain": said - chance,
-            "said": said,
-            "ending": float(score[-1]),
-            "margin": said - self._replaced(place),
+            "margin": said - free,
+            "free": free,
         }
         if measures["gain"] > _HOPELESS:
             # Told what to expect, Whisper agrees with almost anything, so a refusal says much.

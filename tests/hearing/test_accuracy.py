@@ -1,0 +1,28 @@
+"""A seeded handful of the recordings that were not fitted on. The full figures are the benchmarks' business."""
+
+import random
+
+import pytest
+
+from voice_host.game.pieces import Phrase, Strictness
+from voice_host.hearing.judging import Judge
+
+RECORDINGS = 12
+
+
+@pytest.mark.parametrize("engine", ["whisper", "vosk"])
+@pytest.mark.parametrize(("lang", "room", "least"), [("pl", "quiet", 9), ("en", "table", 8)])
+def test_lone_words_are_heard_and_wrong_cards_are_not(speech, subject_for, engine, lang, room, least):
+    subject = subject_for(lang, engine)
+    judge = Judge(subject.language, Strictness.NORMAL, lambda: subject.model)
+    trials = [trial for trial in speech.trials(lang) if trial.held_out]
+    wrong_card = {trial.audio: trial.phrase for trial in trials if trial.kind == "wrong"}
+    heard, false = 0, []
+    for trial in random.Random(0).sample([trial for trial in trials if trial.kind == "alone"], RECORDINGS):
+        sound = speech.in_room(speech.read(trial.audio), room, trial.audio)
+        right, wrong = judge.hear(sound, [Phrase(trial.phrase), Phrase(wrong_card[trial.audio])])
+        heard += right.heard == "guess"
+        false += [wrong] * (wrong.heard != "none")
+    assert false == []
+    # Vosk has never been measured on these, so it is held only to hearing something.
+    assert heard >= (least if engine == "whisper" else 2)

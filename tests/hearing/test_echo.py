@@ -1,0 +1,45 @@
+import numpy as np
+import pytest
+
+from benchmarks.hearing.room import add, blocks
+from tests.support.voices import RATE, in_a_row, speak
+from voice_host.hearing.audio import decibels
+from voice_host.hearing.echo import EchoFilter
+
+LINES = (
+    "Over to the Owls. Pick a deck: three, four or five. Higher is harder and takes you further. Everybody look away"
+)
+
+
+@pytest.fixture(scope="module")
+def played():
+    return in_a_row(*[speak(LINES, pace=1.3)] * 3, noise=0)[: 16 * RATE]
+
+
+def echo(played, delay):
+    rng = np.random.default_rng(1)
+    room = np.concatenate(
+        [np.zeros(round(delay * RATE)), [0.8], rng.normal(0, 0.02, 2000) * np.exp(-np.arange(2000) / 400)]
+    )
+    return np.convolve(played, room)[: len(played)]
+
+
+def cleaned(near, far):
+    canceller = EchoFilter()
+    return np.concatenate([canceller.clean(near, far)[0] for near, far, _ in blocks(near, far)])
+
+
+@pytest.mark.parametrize("delay", [0.03, 0.3])
+def test_the_host_is_removed_and_a_quieter_player_is_kept(played, delay):
+    near, player = echo(played, delay), speak("banana lemonade", voice="f3") / 3
+    add(near, player, 12.0)
+    clean = cleaned(near, played)
+    alone, across = slice(9 * RATE, 11 * RATE), slice(12 * RATE, 12 * RATE + len(player))
+    assert decibels(clean[alone]) < decibels(near[alone]) - 25
+    assert decibels(clean[across]) == pytest.approx(decibels(player), abs=3)
+
+
+def test_it_recovers_when_the_delay_changes(played):
+    near = np.concatenate([echo(played, 0.05)[: 8 * RATE], echo(played, 0.12)[8 * RATE :]])
+    later = slice(12 * RATE, 15 * RATE)
+    assert decibels(cleaned(near, played)[later]) < decibels(near[later]) - 20
