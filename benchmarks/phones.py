@@ -124,16 +124,18 @@ def with_pages(host: Play) -> Times:
             phone.evaluate(NOTE_CHANGES)
         artist, judge, taps = phones[ARTIST], phones[JUDGE], []
         artist.evaluate(SCRIBBLE)
-        for _ in range(ROUNDS_WITH_PAGES):
-            artist.locator(".paper").hover()
+        for stroke in range(ROUNDS_WITH_PAGES):
+            artist.locator(".mine .paper").hover()
             artist.mouse.down()
+            expect(judge.locator(".ink path")).to_have_count(stroke + 1)
             time.sleep(REST_SECONDS)
             for command, state in TAPS:
                 taps.append(judge.evaluate(TAP, command))
                 expect(judge.locator("body")).to_have_attribute("data-state", state)
                 time.sleep(REST_SECONDS / 2)  # or a slow page would rightly skip a state
             artist.mouse.up()
-        expect(judge.locator(".ink path")).to_have_count(ROUNDS_WITH_PAGES)
+        for phone in phones:
+            expect(phone.locator("body")).to_have_attribute("data-state", "performing")
         changes = [phone.evaluate("changes") for phone in phones]
     seconds = [(max(shown) - tapped) / 1000 for tapped, *shown in zip(taps, *changes, strict=True)]
     return {"a tap, to 16 pages": seconds}

@@ -4,7 +4,7 @@ from dataclasses import asdict, dataclass
 from enum import StrEnum
 from typing import Any
 
-from voice_host.game.pieces import Mode, State
+from voice_host.game.pieces import Colour, Mode, State
 from voice_host.scene import Button, Played, Scene
 
 View = dict[str, Any]
@@ -43,6 +43,7 @@ class Duty(StrEnum):
 
 
 BETWEEN_CARDS = frozenset({State.SETUP, State.CHOOSING_DECK, State.FINISHED})
+_FIELDS = {colour: (colour.value, colour.mode.value) for colour in Colour}
 _RULING = frozenset({"accept", "foul", "reject"})
 _DEMONSTRATING = frozenset({"deck", "phrase", "ready", "give_up"})
 _CLAIMING = frozenset({"claim", "nobody"})
@@ -54,7 +55,7 @@ def view(scene: Scene, role: Role) -> View:
     return {
         "step": scene.step,
         "state": scene.state.value,
-        "board": [[colour.value, colour.mode.value] for colour in scene.board.fields],
+        "board": [list(_FIELDS[colour]) for colour in scene.board.fields],
         "agreement": asdict(scene.agreement),
         "teams": [{"name": team.name, "players": list(team.players)} for team in scene.teams],
         "positions": list(scene.positions),
