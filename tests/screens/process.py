@@ -1,13 +1,12 @@
 """The real `voice-host play`, with no model, and utterances typed on its standard input."""
 
-from tests.support.product import Product
+from tests.support.product import Product, without_models
 
 
 class Play(Product):
     def __init__(self, folder, *arguments):
-        no_model = {"HF_HUB_OFFLINE": "1", "HF_HUB_CACHE": str(folder), "VOICE_HOST_MODELS": str(folder)}
         quiet = ["--json", "--no-window", "--volume", "0", "--data-dir", folder / "data"]
-        super().__init__("play", *quiet, *arguments, env=no_model)
+        super().__init__("play", *quiet, *arguments, env=without_models(folder))
 
     @property
     def urls(self):

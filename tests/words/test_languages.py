@@ -22,7 +22,7 @@ def blanks(entry):
 
 
 @pytest.mark.parametrize("code", available())
-@pytest.mark.parametrize("table", ["commands", "numbers", "plurals", "lines", "terminal", "demo", "doctor"])
+@pytest.mark.parametrize("table", ["commands", "numbers", "plurals", "lines", "terminal", "demo", "doctor", "screens"])
 def test_no_key_is_missing_or_spare(code, table):
     assert keys(load_language(code).data[table]) == keys(ENGLISH[table])
 

@@ -111,26 +111,36 @@ class Window:
             time.sleep(0.02)
 
 
-def open_window(url: str, failed: Callable[[str], None] | None = None) -> Window:
-    """Returns without waiting for the browser. If it then fails, `failed` gets one line, from another thread."""
+def find_browser() -> str:
+    """The program that would show the card window. Raises Unavailable with the fix."""
     if sys.platform not in ("win32", "darwin") and not (os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY")):
         raise Unavailable(f"There is no display for the card window. Start voice-host from a desktop, {_BY_HAND}")
-    if chromium := _find(_CHROMIUMS, _CHROMIUM_PLACES):
-        profile = _new_profile()
-        # Chromium refuses to start as root with its sandbox on.
-        as_root = ["--no-sandbox"] if hasattr(os, "geteuid") and os.geteuid() == 0 else []
-        command = [chromium, f"--app={url}", f"--user-data-dir={profile}", *_CHROMIUM_FLAGS, *as_root]
-        return Window(command, profile, failed)
-    if firefox := _find(_FIREFOXES, _FIREFOX_PLACES):
-        profile = _new_profile()
+    found = _find(_CHROMIUMS, _CHROMIUM_PLACES) or _find(_FIREFOXES, _FIREFOX_PLACES) or shutil.which(_opener()[0])
+    if not found:
+        raise Unavailable(
+            f"There is no browser for the card window. Install one (sudo apt install chromium), {_BY_HAND}"
+        )
+    return found
+
+
+def open_window(url: str, failed: Callable[[str], None] | None = None) -> Window:
+    """Returns without waiting for the browser. If it then fails, `failed` gets one line, from another thread."""
+    browser = find_browser()
+    if browser == shutil.which(_opener()[0]):
+        return Window([*_opener(), url], None, failed)
+    profile = _new_profile()
+    if Path(browser).stem.lower() in _FIREFOXES:
         lines = (f'user_pref("{name}", {json.dumps(value)});\n' for name, value in _FIREFOX_PREFERENCES.items())
         (profile / "user.js").write_text("".join(lines), encoding="utf-8")
-        return Window([firefox, "--no-remote", "--profile", str(profile), "--new-window", url], profile, failed)
+        return Window([browser, "--no-remote", "--profile", str(profile), "--new-window", url], profile, failed)
+    # Chromium refuses to start as root with its sandbox on.
+    as_root = ["--no-sandbox"] if hasattr(os, "geteuid") and os.geteuid() == 0 else []
+    return Window([browser, f"--app={url}", f"--user-data-dir={profile}", *_CHROMIUM_FLAGS, *as_root], profile, failed)
+
+
+def _opener() -> list[str]:
     # Not `webbrowser`: it lets the browser print on standard output, and may start a text browser in our terminal.
-    opener = {"darwin": ["open"], "win32": ["rundll32", "url.dll,FileProtocolHandler"]}.get(sys.platform, ["xdg-open"])
-    if shutil.which(opener[0]):
-        return Window([*opener, url], None, failed)
-    raise Unavailable(f"There is no browser for the card window. Install one (sudo apt install chromium), {_BY_HAND}")
+    return {"darwin": ["open"], "win32": ["rundll32", "url.dll,FileProtocolHandler"]}.get(sys.platform, ["xdg-open"])
 
 
 def _new_profile() -> Path:
