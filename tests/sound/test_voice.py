@@ -70,10 +70,11 @@ def test_the_voice_works_while_the_sound_server_is_frozen(table):
     assert render("Still here.", "en").any()
 
 
-def test_prepared_lines_are_ready_at_once_and_the_oldest_are_dropped(monkeypatch):
+def test_lines_said_before_are_ready_at_once_and_the_oldest_are_dropped(monkeypatch):
     monkeypatch.setattr(studio, "CACHED_LINES", 2)
     done = []
     with contextlib.closing(studio.Studio(Renderer("en", None, None), lambda _: None, lambda: done.append(1))) as booth:
-        booth.prepare(["one", "two", "three"])
+        for text in ("one", "two", "three"):
+            booth.order(text)
         wait_for(lambda: len(done) == 3)
         assert [booth.order(text).done for text in ("three", "two", "one")] == [True, True, False]

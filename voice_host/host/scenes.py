@@ -42,7 +42,7 @@ def scene_of(host: Host) -> Scene:
         turn=None if game.winners else _turn(host),
         secret=_secret(host),
         sand=Sand(stage.timers.left(Timer.SAND, stage.now), stage.timers.runs(Timer.SAND)) if turns.round else None,
-        played=tuple(_played(ruling, host.drawings) for ruling in game.rulings),
+        played=tuple(_played(ruling, host.proceedings.drawings) for ruling in game.rulings),
         winners=game.winners,
         awards=host.narrator.awards(game) if game.winners else (),
     )

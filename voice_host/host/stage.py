@@ -60,7 +60,7 @@ class Stage:
         """Prompt again after a break. Timers go on from where they were held."""
         self.timers.drop(Timer.PEEK)
         self._next_step(None)
-        self.brief(*lead)
+        self._brief(*lead)
 
     def ask(self, asking: Asking, *lines: str) -> None:
         self._next_step(asking)
@@ -69,11 +69,11 @@ class Stage:
         if self.turns.state is not State.SETUP or asking is Asking.QUIT:  # a stray word must not hold up a game
             self.timers.set(Timer.QUESTION, QUESTION)
 
-    def peek(self) -> None:
-        self.timers.set(Timer.PEEK, PEEK)
-        self.brief()
+    def end_peek(self) -> None:
+        self.timers.drop(Timer.PEEK)
+        self._brief()
 
-    def brief(self, *lead: str) -> None:
+    def _brief(self, *lead: str) -> None:
         """Says the state's prompt, within the same step."""
         self._window_in_use = self.card_is_out and self._needs_window()
         prompt = self._prompt()
@@ -92,12 +92,11 @@ class Stage:
 
     def show_again(self) -> None:
         if self.turns.state is State.PERFORMING:
-            self.peek()
-            return
-        if self.turns.state in LIMITS:
+            self.timers.set(Timer.PEEK, PEEK)
+        elif self.turns.state in LIMITS:
             self.timers.set(Timer.LIMIT, LIMITS[self.turns.state])
         self._looking_away = False
-        self.brief()
+        self._brief()
 
     def settle(self) -> None:
         """Starts and holds timers to fit the moment. It is called after every change."""

@@ -4,7 +4,7 @@ import itertools
 import threading
 import time
 from collections import deque
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 
 import numpy as np
 
@@ -69,10 +69,6 @@ class Sound:
         with self._changed:
             self._lines.append((line, self._studio.order(text)))
             self._changed.notify()
-
-    def prepare(self, texts: Iterable[str]) -> None:
-        """Renders lines that may be needed soon, the first of them first."""
-        self._studio.prepare(texts)
 
     def hush(self) -> None:
         """Drops the line being said and those that wait. A chime rings out, and the hourglass runs on."""

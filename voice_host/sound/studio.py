@@ -1,9 +1,9 @@
-"""Renders the host's lines in the background, the urgent ones first, and keeps the latest."""
+"""Renders the host's lines in the background, and keeps the latest."""
 
 import contextlib
 import threading
 from collections import OrderedDict, deque
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 
 from voice_host.errors import Unavailable
 from voice_host.events import Condition, Part, Post
@@ -14,7 +14,6 @@ from voice_host.sound.voice import Renderer, Stopped
 
 CACHED_SAMPLES = 150 * RATE  # about 10 MB
 CACHED_LINES = 300
-MOST_AHEAD = 64
 
 
 class Take:
@@ -33,8 +32,7 @@ class Studio:
         self._renderer, self._on_done = renderer, on_done
         self._health = Reporter(Part.VOICE, post)
         self._work = threading.Condition()
-        self._urgent: deque[Take] = deque()
-        self._ahead: deque[str] = deque(maxlen=MOST_AHEAD)
+        self._ordered: deque[Take] = deque()
         self._cache: OrderedDict[str, Samples] = OrderedDict()
         self._thread = threading.Thread(target=self._run, name="voice", daemon=True)
         self._thread.start()
@@ -43,20 +41,14 @@ class Studio:
         with self._work:
             take = Take(text, self._cached(text))
             if not take.done:
-                self._urgent.append(take)
+                self._ordered.append(take)
                 self._work.notify()
             return take
 
-    def prepare(self, texts: Iterable[str]) -> None:
-        with self._work:
-            # The newest wish is the likeliest to be needed next, and the oldest fall off the far end.
-            self._ahead.extendleft(reversed([text for text in texts if self._cached(text) is None]))
-            self._work.notify()
-
     def cancel(self) -> None:
-        """Forgets the urgent takes that are not begun. They will never be done."""
+        """Forgets the takes that are not begun. They will never be done."""
         with self._work:
-            self._urgent.clear()
+            self._ordered.clear()
 
     def close(self) -> None:
         with self._work:
@@ -75,10 +67,10 @@ class Studio:
 
     def _next(self) -> Take | None:
         with self._work:
-            self._work.wait_for(lambda: self._urgent or self._ahead or self._renderer.cancelled.is_set())
+            self._work.wait_for(lambda: self._ordered or self._renderer.cancelled.is_set())
             if self._renderer.cancelled.is_set():
                 return None
-            return self._urgent.popleft() if self._urgent else Take(self._ahead.popleft())
+            return self._ordered.popleft()
 
     def _warm_up(self) -> None:
         try:
@@ -108,8 +100,6 @@ class Studio:
         return samples
 
     def _fail(self, error: Unavailable) -> None:
-        with self._work:
-            self._ahead.clear()
         if not self._renderer.cancelled.is_set():
             self._health.failed(str(error))
 
