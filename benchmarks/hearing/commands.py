@@ -35,6 +35,18 @@ def asked(subject):
     ]
 
 
+def everyday(language):
+    """Each command once in its usual words, the numbers with a word before them, and some after "host"."""
+    seen = set()
+    for state in State:
+        for option in options(language, state):
+            if option.needs_host and option.command in ("pause", "time", "show_card"):
+                yield state, option, f"{language.host_word}, {option.ways[0]}"
+            elif (way := option.ways[option.value is not None]) not in seen:
+                seen.add(way)
+                yield state, option, way
+
+
 def run(subject, limit=None):
     speakers = voices(subject.lang)[:limit]
     synthetic = [
@@ -58,6 +70,14 @@ def run(subject, limit=None):
                 f"{option.ways[0]} ({voice})" for (_, option, voice, _), hit in zip(said, heard, strict=True) if not hit
             ]
             yield f"{room}, {name}: {share(heard)}; missed: {', '.join(missed) or 'none'}"
+    heard = {
+        f"{way} ({voice})": obeyed(subject, state, recordings.in_room(speak(way, subject.lang, voice), "quiet", 0))
+        == option
+        for number, (state, option, way) in enumerate(everyday(subject.language))
+        for voice in [speakers[(number + turn * 3) % len(speakers)] for turn in range(2)]
+    }
+    missed = ", ".join(said for said, hit in heard.items() if not hit)
+    yield f"quiet, other commands and everyday variants: {share(list(heard.values()))}; missed: {missed or 'none'}"
     talk = [speak(text, subject.lang, voice) for text in TABLE_TALK.get(subject.lang, ()) for voice in speakers[:4]]
     acted = [bool(obeyed(subject, State.PERFORMING, recordings.in_room(sound, "quiet", 0))) for sound in talk]
     yield f"talk that holds a command's word, taken for a command: {share(acted)}"

@@ -21,11 +21,11 @@ from sklearn.linear_model import LogisticRegression
 from benchmarks.hearing import recordings
 from voice_host.cards import built_in
 from voice_host.game.pieces import Phrase, Strictness
-from voice_host.hearing.decision import PhraseFinder
 from voice_host.hearing.engine import load_engine
 from voice_host.hearing.evidence import Inquiry
 from voice_host.hearing.listener import stretches
 from voice_host.hearing.models import choose_model
+from voice_host.hearing.phrase_finder import PhraseFinder
 from voice_host.hearing.weights import limited, weights_for
 from voice_host.words.language import load_language
 from voice_host.words.matching import Guesses

@@ -7,11 +7,11 @@ import sys
 import zlib
 from dataclasses import dataclass
 from functools import cache
-from pathlib import Path
 
 import numpy as np
 
-FOLDER = Path(__file__).resolve().parents[3] / "shared" / "speech"
+from tests.support.speech import FOLDER
+
 ROOMS = ("quiet", "table")
 KINDS = ("alone", "inside", "near", "wrong", "chatter")
 SAID = ("alone", "inside")

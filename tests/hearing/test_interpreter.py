@@ -155,9 +155,9 @@ def test_in_running_talk_a_guess_must_itself_begin_before_the_horn(horn, counts)
 
 def faint():
     """Measures that fall just short for want of gain."""
-    weights, seen = weights_for("whisper"), {"likeness": 0.88, "long_likeness": 2.6}
-    tried = (BORNE_OUT | {"gain": gain / 4, "prompted": gain / 4 - 10} for gain in range(40, -20, -1))
-    return next(measures for measures in tried if weights.score(measures | seen) < -0.4)
+    weights, seen = weights_for("whisper"), {"likeness": 0.88, "long_likeness": 2.6, "lopsided": 0.0}
+    tried = (BORNE_OUT | {"gain": gain / 4, "prompted": -3.0} for gain in range(40, -20, -1))
+    return next(measures for measures in tried if weights.score(measures | seen) < -0.2)
 
 
 def test_two_weak_hits_add_up_within_one_round():

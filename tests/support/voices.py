@@ -32,7 +32,7 @@ def speak(text, lang="en", voice="m3", pace=1.0):
     """The text at 16 kHz, with no silence around it and a peak of 0.5."""
     samples, rate = _piper(text, voice, pace) if voice in PIPER else _espeak(text, lang, voice, pace)
     samples = soxr.resample(samples, rate, RATE)
-    loud = np.flatnonzero(np.abs(samples) > 0.01 * np.abs(samples).max())
+    loud = np.flatnonzero(np.abs(samples) > 0.002 * np.abs(samples).max())
     return (samples[loud[0] : loud[-1] + 1] * 0.5 / np.abs(samples).max()).astype(np.float32)
 
 

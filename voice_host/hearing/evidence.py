@@ -1,7 +1,9 @@
 """Gathers what speaks for a text having been said in a stretch."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from statistics import fmean
 
 from voice_host.hearing.audio import clarity
 from voice_host.hearing.engine import Engine, Transcript
@@ -9,8 +11,11 @@ from voice_host.hearing.likeness import Fit, coverage, fits, likeness, sounds
 from voice_host.hearing.segments import Stretch
 from voice_host.words.language import Language
 from voice_host.words.matching import content_places
-from voice_host.words.normalising import readings
+from voice_host.words.normalising import readings, words
 
+OTHER_WAY = 2.0  # promise that a way to say something must have over the usual one
+
+_SAME_WORD = 0.7
 _LONE = 2.2  # seconds of speech that may be nothing but the phrase
 _NATS_FOR_LIKENESS = 12.0
 
@@ -35,6 +40,26 @@ class Evidence:
     measures: dict[str, float]
 
 
+@dataclass(frozen=True)
+class Finding:
+    """Above zero it counts. A transcript that settles the matter scores infinity."""
+
+    text: str = field(default="", repr=False)
+    place: range = range(0)
+    score: float = -math.inf
+    evidence: Evidence | None = None
+
+
+def is_invented(language: Language, text: str) -> bool:
+    """Whether it is only what Whisper writes on noise, or repeats from its prompt."""
+    hearing, said = language.data.get("hearing", {}), words(text)
+    stock = {*hearing.get("invented", ()), *words(hearing.get("prompt", ""))}
+    rest = f" {' '.join(said)} ".replace(" ", "  ")
+    for phrase in sorted(stock, key=len, reverse=True):
+        rest = rest.replace(f" {phrase.replace(' ', '  ')} ", "")
+    return not rest.strip()
+
+
 class Inquiry:
     """One stretch with its transcript, and the questions that can be put to it."""
 
@@ -44,9 +69,16 @@ class Inquiry:
         self.transcript: Transcript = engine.transcribe(stretch)
         self.sounds = ["".join(sounds(language, word)) for word in self.transcript.words]
         self.short = stretch.ended - stretch.started <= _LONE
-        words = self.transcript.words
+        said = self.transcript.words
         # Whisper says a lone word again and again, each time as a sentence.
-        self.opening = range(next((at + 1 for at, word in enumerate(words) if word[-1:] in ".!?"), len(words)))
+        self.opening = range(next((at + 1 for at, word in enumerate(said) if word[-1:] in ".!?"), len(said)))
+        again = (at for at in range(1, len(said)) if likeness(self.sounds[at], self.sounds[0]) >= _SAME_WORD)
+        self.once = range(next(again, len(said)))  # up to where it starts over
+        self.invented = is_invented(language, self.transcript.text)
+
+    def is_sure(self, place: range, least: float) -> bool:
+        sureness = self.transcript.sureness[place.start : place.stop]
+        return bool(sureness) and fmean(sureness) >= least and not self.invented
 
     def leads(self, texts: Sequence[str], alone: bool = False) -> list[Lead]:
         """Each text's best place. With `alone`, it must be all that was said."""
@@ -54,23 +86,23 @@ class Inquiry:
         for text, glances in zip(texts, self._engine.glance(texts), strict=True):
             own = sounds(self._language, text)
             anywhere = [] if alone else fits(own, self.sounds)
-            each = anywhere or [Fit(self.opening, likeness("".join(own), self.heard(self.opening)))]
+            each = anywhere or [Fit(self.once, likeness("".join(own), self.heard(self.once)))]
             leads = (Lead(text, fit, glance) for fit, glance in zip(each, glances, strict=False))
             found.append(max((lead for lead in leads if not self._stutters(lead.fit.place)), key=lambda at: at.promise))
         return found
 
-    def weigh(self, lead: Lead) -> Evidence:
+    def weigh(self, lead: Lead, alone: bool = False) -> Evidence:
         places = [lead.fit.place]
-        if self.short and self.opening not in places:
+        if self.short and not alone and self.opening not in places:
             places = (
                 [self.opening] if lead.fit.place.start == 0 and lead.fit.likeness < 0.7 else [*places, self.opening]
             )
         support = self._engine.weigh(lead.text, places)
         own, heard = sounds(self._language, lead.text), self.heard(support.place)
         alike = max(likeness("".join(own), heard), self._among_alternatives(own))
-        words = [word.spelled for word in readings(self._language, lead.text)[0]]
+        spelled = [word.spelled for word in readings(self._language, lead.text)[0]]
         covered = coverage(own, heard)
-        content = [covered[place] for place in content_places(self._language, words)]
+        content = [covered[place] for place in content_places(self._language, spelled)]
         measures = {
             "likeness": alike,
             "long_likeness": (alike - 0.5) * min(len("".join(own)), 12),
@@ -78,7 +110,6 @@ class Inquiry:
             "lopsided": max(content, default=0.0) - min(content, default=0.0),
             f"in_{self._language.code}": 1.0,
             f"clarity_{self._language.code}": clarity(self.stretch.samples),
-            "amid": float(not self.short),
         }
         return Evidence(lead.text, support.place, support.measures | measures)
 

@@ -10,6 +10,7 @@ import numpy as np
 from voice_host.events import CaughtUp, Heard
 from voice_host.game.pieces import State
 from voice_host.hearing.audio import RATE, Samples
+from voice_host.hearing.command_finder import hosted
 from voice_host.hearing.decision import Decider, Decision
 from voice_host.hearing.engine import Engine, load_engine, streams
 from voice_host.hearing.evidence import Inquiry
@@ -24,7 +25,7 @@ from voice_host.words.understanding import expectation as expectation_in
 
 BLOCK = 480
 
-_WEAK = -1.0  # a score from which a second one of its kind makes a guess
+_WEAK = -0.7  # a score from which a second one of its kind makes a guess
 _WEAK_LASTS = 6.0  # seconds
 _HOST_LASTS = 1.5  # seconds from a lone "host" to its command
 
@@ -97,7 +98,8 @@ class Interpreter:
             return None
         decider = self._decider(period)
         inquiry = Inquiry(self._language, self._engine, stretch)
-        decision = decider.decide(inquiry)
+        called = stretch.started - self._memory.host_called < _HOST_LASTS
+        decision = decider.decide(inquiry, called)
         if stretch.stage is Stage.PAUSING or self._own_voice.said(inquiry, decision):
             return None
         if decision.guess.score > 0 or self._adds_up(decision, inquiry, period.expectation.serial):
@@ -108,7 +110,7 @@ class Interpreter:
             decision.command and not self._is_new(decision.text, stretch.started, stretch)
         ):
             return None
-        text = self._after_lone_host(decision.text, stretch)
+        text = self._after_lone_host(decision, stretch, called)
         return Heard(text, stretch.started, stretch.ended) if text else None
 
     def _decider(self, period: _Period) -> Decider:
@@ -132,25 +134,21 @@ class Interpreter:
         return True
 
     def _adds_up(self, decision: Decision, inquiry: Inquiry, serial: int) -> bool:
-        """A guesser who was not heard says it again. A word that the engine is sure of is no nearer for that."""
-        evidence, stretch = decision.guess.evidence, inquiry.stretch
-        if (
-            evidence is None
-            or not (stretch.whole and inquiry.short)
-            or self._weights.score(evidence.measures, -_WEAK) <= 0
-        ):
+        """A guesser who was not heard says it again."""
+        stretch = inquiry.stretch
+        if not (stretch.whole and inquiry.short and decision.guess.score > _WEAK):
             return False
         (earlier, at), self._memory.weak_hit = self._memory.weak_hit, (serial, stretch.ended)
         return earlier == serial and stretch.started - at < _WEAK_LASTS
 
-    def _after_lone_host(self, text: str, stretch: Stretch) -> str:
+    def _after_lone_host(self, decision: Decision, stretch: Stretch, called: bool) -> str:
         """People wait a moment after "host"."""
-        host = self._language.host_word
+        host, text = self._language.host_word, decision.text
         if set(words(text)) == {host}:
             self._memory.host_called = stretch.ended
-        elif text and stretch.started - self._memory.host_called < _HOST_LASTS:
+        elif called and decision.command and not text.startswith(host):
             self._memory.host_called = -math.inf
-            return f"{host}, {text}"
+            return hosted(self._language, text)
         return text
 
 

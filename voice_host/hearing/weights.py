@@ -16,13 +16,18 @@ class Weights:
     sure: float  # the log-probability from which a transcript's word is taken as it stands
     garbled: float  # and that under which a transcript is not passed on
     tests: Mapping[str, Mapping[str, float]]
+    answer: Mapping[str, float]  # the one test for a command that the host is waiting for
 
-    def score(self, measures: Mapping[str, float], leeway: float = 0.0) -> float:
-        """Log-odds over the threshold. `leeway` makes up for a faint sound, but never for a rival word."""
-        return min(
-            sum(weight * limited(measures, name) for name, weight in test.items()) + leeway * (kind == "unrelated")
-            for kind, test in self.tests.items()
-        )
+    def score(self, measures: Mapping[str, float]) -> float:
+        """Log-odds over the threshold, in the test that goes worst."""
+        return min(_weighted(test, measures) for test in self.tests.values())
+
+    def as_answer(self, measures: Mapping[str, float]) -> float:
+        return _weighted(self.answer, measures)
+
+
+def _weighted(test: Mapping[str, float], measures: Mapping[str, float]) -> float:
+    return sum(weight * limited(measures, name) for name, weight in test.items())
 
 
 def limited(measures: Mapping[str, float], name: str) -> float:

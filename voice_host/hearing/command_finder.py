@@ -1,0 +1,107 @@
+"""Looks for a command in a stretch."""
+
+import math
+from functools import cache
+
+from voice_host.game.pieces import State
+from voice_host.hearing.evidence import OTHER_WAY, Finding, Inquiry, Lead
+from voice_host.hearing.likeness import coverage, fits, likeness, sounds
+from voice_host.hearing.weights import Weights
+from voice_host.words.commands import Option, find_command
+from voice_host.words.expectation import Expectation
+from voice_host.words.language import Language
+from voice_host.words.understanding import options
+
+_MOST_WEIGHED = 3
+_CONTENDER = 3.5  # promise behind the best
+_AWAITED = 4.0  # promise, and log-odds, in favour of an answer over an aside
+_UNASKED = 1.5  # log-odds that any other command needs over an answer
+_LONG = 2.5  # `long_likeness`
+_EXTRA = 3  # sounds
+_ALIKE = 0.6
+
+
+def hosted(language: Language, way: str) -> str:
+    return f"{language.host_word}, {way}"
+
+
+@cache
+def _asides(language: Language) -> frozenset[str]:
+    """Commands that the host obeys but never waits for: "louder", "score"."""
+    known = (option for state in State if "numbers" in language.data for option in options(language, state))
+    return frozenset(option.ways[0] for option in known if not option.main)
+
+
+class CommandFinder:
+    """An answer that the host is waiting for is likely, so a faint one will do. Others must be clearer."""
+
+    def __init__(self, language: Language, weights: Weights, expectation: Expectation, called: bool = False) -> None:
+        """`called` says that the last utterance was a lone "host"."""
+        self._language, self._weights = language, weights
+        bare = expectation.after_host if called else expectation.commands
+        self._after_host = [Option(ways[0], ways, needs_host=True) for ways in expectation.after_host]
+        self._options = [Option(ways[0], ways) for ways in bare] + self._after_host
+        # Each way to say a command, and the usual words that the host is given for it.
+        self._usual = {way: ways[0] for ways in reversed(bare) for way in ways}
+        calls = [hosted(language, ways[0]) for ways in expectation.after_host]
+        self._usual |= {call: call for call in (*calls, language.host_word) if calls}
+        answers = {ways[0] for ways in bare}
+        self._awaited = answers if called else set() if expectation.phrase else answers - _asides(language)
+        self._guessing = expectation.phrase is not None
+        self.ways = tuple(self._usual)
+
+    def in_text(self, text: str, whole: bool = True) -> Option | None:
+        return find_command(self._language, text, self._options if whole else self._after_host)
+
+    def find(self, inquiry: Inquiry) -> Finding:
+        text, whole = inquiry.transcript.text, inquiry.stretch.whole
+        if option := self.in_text(text, whole=False):
+            # "Host" and a command side by side are too unlikely to be a mishearing.
+            return Finding(hosted(self._language, option.command), score=math.inf)
+        if whole and (option := self.in_text(text)) and inquiry.is_sure(inquiry.once, self._weights.sure):
+            return Finding(option.command, score=math.inf)
+        if not (whole and inquiry.short and self.ways):
+            return Finding()
+        passed = [found for lead in self._shortlist(inquiry) if (found := self._weigh(inquiry, lead)).score > 0]
+        return max(passed, key=self._preference, default=Finding())
+
+    def _shortlist(self, inquiry: Inquiry) -> list[Lead]:
+        """The likeliest way of each of the likeliest commands."""
+
+        def promise(lead: Lead) -> float:
+            usual = self._usual[lead.text]
+            return lead.promise - OTHER_WAY / 2 * (usual != lead.text) + _AWAITED * (usual in self._awaited)
+
+        leads = sorted(inquiry.leads(self.ways, alone=True), key=promise, reverse=True)
+        best: dict[str, Lead] = {}
+        for lead in leads:
+            if promise(lead) < max(self._weights.worth_weighing + OTHER_WAY, promise(leads[0]) - _CONTENDER):
+                break
+            if not self._table_talk(inquiry, lead):
+                best.setdefault(self._usual[lead.text], lead)
+        return list(best.values())[:_MOST_WEIGHED]
+
+    def _weigh(self, inquiry: Inquiry, lead: Lead) -> Finding:
+        evidence, usual = inquiry.weigh(lead, alone=True), self._usual[lead.text]
+        score = self._weights.as_answer(evidence.measures)
+        if usual not in self._awaited:
+            # While people guess, a short command has too many rivals: "owl", "towel", "fall".
+            unrivalled = not self._guessing or evidence.measures["long_likeness"] >= _LONG
+            score = max(self._weights.score(evidence.measures), score - _UNASKED if unrivalled else -math.inf)
+        return Finding(usual, evidence.place, score, evidence)
+
+    def _preference(self, found: Finding) -> float:
+        assert found.evidence
+        return self._weights.as_answer(found.evidence.measures) + _AWAITED * (found.text in self._awaited)
+
+    def _table_talk(self, inquiry: Inquiry, lead: Lead) -> bool:
+        """Whether more was said than the command, or something else: "foul weather", "no foul", "don't give up"."""
+        own = sounds(self._language, lead.text)
+        said = [heard for heard in inquiry.sounds[: len(inquiry.once)] if heard]
+        if len("".join(said)) - len("".join(own)) >= _EXTRA:
+            return True
+        best = max(fits(own, said), key=lambda fit: fit.likeness, default=None)
+        if best and best.likeness >= _ALIKE and best.likeness > likeness("".join(own), "".join(said)) + 0.1:
+            return True
+        covered = coverage(own, "".join(said))
+        return max(covered, default=0) > 0.9 and min(covered) < 0.4
