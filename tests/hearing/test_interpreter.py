@@ -1,5 +1,6 @@
 """The decision and the bookkeeping around it, with an engine whose answers are dictated."""
 
+from itertools import count
 from pathlib import Path
 
 import numpy as np
@@ -25,7 +26,7 @@ class Table:
     def __init__(self, phrase=None, strictness=Strictness.NORMAL, state=State.PERFORMING, also=()):
         self.interpreter = Interpreter(ENGLISH, Model("whisper", "dictated", Path()), self)
         self.interpreter.expect(expectation(ENGLISH, state, phrase and Phrase(phrase, also=also), strictness), 0.0)
-        self.now = 1.0
+        self.now, self._keys = 1.0, count()
 
     def say(self, text, sounds_like=(), *, sure=True, whole=True, at=None, echo=0.0, measures=BORNE_OUT):
         words = tuple(text.split())
@@ -35,7 +36,7 @@ class Table:
         ended = started + 0.3 * len(words)
         self.now = ended + 2.0
         return self.interpreter.hear(
-            Stretch(0, Stage.DONE, np.zeros(16000), started, started, ended, ended, whole, echo)
+            Stretch(next(self._keys), Stage.DONE, np.zeros(16000), started, started, ended, ended, whole, echo)
         )
 
     def guessed(self, *arguments, **options):

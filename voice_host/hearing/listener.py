@@ -3,7 +3,7 @@
 import math
 from collections import deque
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -44,7 +44,8 @@ class _Period:
 class _Memory:
     """What earlier stretches leave for later ones."""
 
-    acted_on: tuple[str | None, float] = field(default=("", -math.inf), repr=False)  # None stands for a guess
+    acted_on: str | None = ""  # a command, or None for a guess
+    acted_in: Stretch | None = None
     weak_hit: tuple[int, float] = (-1, -math.inf)  # serial and time
     host_called: float = -math.inf
 
@@ -127,10 +128,10 @@ class Interpreter:
 
     def _is_new(self, act: str | None, started: float, stretch: Stretch) -> bool:
         """Windows overlap, and a partial result comes again as a final one."""
-        last, until = self._memory.acted_on
-        if act == last and started < until:
+        last = self._memory.acted_in
+        if last and act == self._memory.acted_on and (last.key == stretch.key or started < last.ended):
             return False
-        self._memory.acted_on = (act, stretch.ended)
+        self._memory.acted_on, self._memory.acted_in = act, stretch
         return True
 
     def _adds_up(self, decision: Decision, inquiry: Inquiry, serial: int) -> bool:
