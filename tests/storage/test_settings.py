@@ -20,8 +20,8 @@ def test_every_line_of_a_new_file_is_valid_once_its_mark_is_taken_off(tmp_path):
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
 def test_as_notepad_saves_it(tmp_path, encoding):
-    (tmp_path / FILE).write_bytes('language = "PL"\r\nspeaker = "Głośniki"\r\n'.encode(encoding))
-    assert read_settings(tmp_path) == Settings(language="pl", speaker="Głośniki")
+    (tmp_path / FILE).write_bytes('language = "PL"\r\nspeaker = "Głośniki\xa0USB"\r\n'.encode(encoding))
+    assert read_settings(tmp_path) == Settings(language="pl", speaker="Głośniki USB")
 
 
 @pytest.mark.parametrize(

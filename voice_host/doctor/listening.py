@@ -103,7 +103,7 @@ def check(report: Report, language: Language, settings: Settings, model: Model |
 
 def _check_echo(report: Report, bench: _Bench, noise: float) -> None:
     canceller, blocks = EchoFilter(), bench.blocks[:]
-    cleaned = [canceller.clean(near, far) for near, far in blocks]
+    cleaned = [block for near, far in blocks if len(block := canceller.clean(near, far)[0])]
     echo = bench.level(90)
     left = _decibels(cleaned[len(cleaned) // 2 :], 90)  # it learns from the first half
     if echo < noise + 3:

@@ -78,8 +78,9 @@ def read_settings(folder: Path) -> Settings:
             close = difflib.get_close_matches(key.lower(), _ALLOWED, 1)
             advice = f"did you mean {close[0]!r}?" if close else f"there are {', '.join(_ALLOWED)}"
             raise BadInput(f"{path}, line {_line_of(text, key)}: unknown setting {key!r}; {advice}")
-        if isinstance(value, str) and key in ("language", "engine"):
-            values[key] = value = value.strip().lower()
+        if isinstance(value, str):
+            value = value.replace("\u00a0", " ")  # as pasted from a settings window
+            values[key] = value = value.strip().lower() if key in ("language", "engine") else value
         if problem := _problem(key, value):
             raise BadInput(f"{path}, line {_line_of(text, key)}: {problem}")
     return Settings(**{key: value for key, value in values.items() if value != ""})
