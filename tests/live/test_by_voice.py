@@ -39,7 +39,7 @@ def loudness(samples):
 
 
 def likeness(recording, line):
-    """How well the recording follows the line's loudness, at the best place. A dropout would spoil a test of samples."""
+    """How well the recording follows the line's loudness, at the best place. A dropout hardly changes it."""
     spoken = loudness(render(line, "en-us", rate=WORDS_A_MINUTE))
     places = np.lib.stride_tricks.sliding_window_view(loudness(recording), len(spoken))
     return max(np.corrcoef(place, spoken)[0, 1] for place in places if place.std())
