@@ -56,7 +56,7 @@ def test_a_game_is_played_to_its_finish_by_voice(tmp_path):
     (tmp_path / "cards.csv").write_text("phrase,open\ncomputer,\nsmart mirror,yes\n")
     (tmp_path / "board.toml").write_text(f"fields = {['yellow'] * 5}")
     flags = ["--cards", tmp_path / "cards.csv", "--board", tmp_path / "board.toml", "--hourglass", HOURGLASS]
-    flags += ["--rate", WORDS_A_MINUTE, "--seed", 1]
+    flags += ["--engine", "whisper", "--rate", WORDS_A_MINUTE, "--seed", 1]
     flags += ["--json", "--no-window", "--data-dir", tmp_path, "--players", "Ann,Cy,Bob,Di"]
     with SoundCard(echo=0.3, noise=True) as card, Product(*flags, env=card.env) as game:
         friends = Friends(card, game)

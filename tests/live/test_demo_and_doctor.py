@@ -10,7 +10,7 @@ from tests.support.voices import in_a_row, speak
 
 def test_the_demo_is_heard_through_the_recogniser_and_the_speaker(tmp_path):
     need_model()
-    flags = ["--json", "--no-window", "--data-dir", tmp_path / "data"]
+    flags = ["--json", "--no-window", "--engine", "whisper", "--data-dir", tmp_path / "data"]
     with SoundCard() as card, Product("demo", *flags, env=card.env) as demo:
         first = demo.until("confirming", timeout=120)
         assert first["outcome"] == "guessed"
@@ -22,7 +22,7 @@ def test_the_demo_is_heard_through_the_recogniser_and_the_speaker(tmp_path):
 
 def test_the_doctor_has_the_user_speak_and_shows_what_it_heard(tmp_path):
     need_model()
-    command, report = [*COMMAND, "doctor", "--questions", "--data-dir", tmp_path], []
+    command, report = [*COMMAND, "doctor", "--questions", "--engine", "whisper", "--data-dir", tmp_path], []
     with (
         SoundCard(echo=0.2, noise=True) as card,
         subprocess.Popen(command, stdout=subprocess.PIPE, text=True, env=environment(card.env)) as doctor,

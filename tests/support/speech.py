@@ -14,8 +14,9 @@ FOLDER = Path(__file__).parents[3] / "shared" / "speech"
 
 
 def need_model(code="en"):
+    """Whisper, whichever engine the machine would play with: the synthetic voices are chosen for it."""
     try:
-        return choose_model(load_language(code), None, None, lambda line: None, download=False)
+        return choose_model(load_language(code), "whisper", None, lambda line: None, download=False)
     except Unavailable as error:
         pytest.skip(f"no speech model: {error}")
 
