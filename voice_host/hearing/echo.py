@@ -1,7 +1,8 @@
 """Takes the host's own sound out of the microphone's.
 
 WebRTC's canceller leaves little echo, but it turns a player who talks over the host down by up to 25 dB. So the echo
-is first subtracted by a linear filter, which leaves players as they are, and WebRTC's has only the rest to remove.
+is first subtracted by a linear filter, which leaves players as they are. That is what the engine hears. WebRTC's then
+removes the rest, so that it does not pass for speech.
 Until that filter has learnt the room, and whenever the room has changed, WebRTC's works alone.
 """
 
@@ -71,6 +72,7 @@ class EchoFilter:
     def __init__(self) -> None:
         self._linear = _LinearFilter()
         self._alone, self._after_linear = EchoCanceller(RATE), EchoCanceller(RATE)
+        self._high_pass = EchoCanceller(RATE)  # given no echo, it only filters and delays as the other two do
         self._waiting = np.zeros((2, 0), np.float32)
         self._silent = math.inf  # blocks since the speaker last played
 
@@ -80,16 +82,22 @@ class EchoFilter:
 
     def clean(self, near: Samples, far: Samples) -> tuple[Samples, Samples]:
         """The whole blocks so far: without the echo, and as they came."""
+        clean, raw, _ = self.separate(near, far)
+        return clean, raw
+
+    def separate(self, near: Samples, far: Samples) -> Samples:
+        """The same, and as a third row the sound with a little echo left and the players untouched."""
         both = np.concatenate([self._waiting, [near, far]], axis=1)
         whole = both.shape[1] // _BLOCK * _BLOCK
         self._waiting = both[:, whole:]
         blocks = [self._block(*both[:, start : start + _BLOCK]) for start in range(0, whole, _BLOCK)]
-        return np.concatenate([near[:0], *blocks]), both[0, :whole]
+        return np.concatenate([np.zeros((3, 0), np.float32), *blocks], axis=1)
 
-    def _block(self, near: Samples, far: Samples) -> Samples:
+    def _block(self, near: Samples, far: Samples) -> tuple[Samples, Samples, Samples]:
         self._silent = 0 if far.any() else self._silent + 1
         alone = self._alone.process(near, far)
         if self._silent > 2 * _PARTS:
-            return alone
-        after_linear = self._after_linear.process(self._linear.subtract(near, far), far)
-        return after_linear if self._linear.trusted else alone
+            return alone, near, alone
+        rest = self._linear.subtract(near, far)
+        clean, gentle = self._after_linear.process(rest, far), self._high_pass.process(rest, np.zeros_like(far))
+        return (clean, near, gentle) if self._linear.trusted else (alone, near, alone)

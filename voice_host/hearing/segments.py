@@ -51,6 +51,7 @@ class _Chunk:
     at: float
     speech: bool
     power_before: float  # the echo canceller
+    power_after: float
 
 
 @dataclass(frozen=True)
@@ -66,7 +67,7 @@ Piece = Stretch | CaughtUp
 class Segmenter:
     def __init__(self) -> None:
         self._echo, self._activity = EchoFilter(), VoiceActivity()
-        self._rest: Samples = np.zeros((2, 0), np.float32)
+        self._rest: Samples = np.zeros((3, 0), np.float32)
         self._chunks: list[_Chunk] = []
         self._marks: list[_Mark] = []
         self._key = 0
@@ -89,14 +90,16 @@ class Segmenter:
         pieces = self.flush(at) if abs(at - self.now) > _JUMP else []
         near, far = (np.nan_to_num(each, posinf=0, neginf=0).astype(np.float32, copy=False) for each in (near, far))
         self.now = at + len(near) / RATE
-        samples = np.concatenate([self._rest, self._echo.clean(near, far)], axis=1)
+        samples = np.concatenate([self._rest, self._echo.separate(near, far)], axis=1)
         at = self.now - (samples.shape[1] + self._echo.held_back) / RATE
         whole = samples.shape[1] // CHUNK * CHUNK
         self._rest = samples[:, whole:]
         for start in range(0, whole, CHUNK):
-            chunk, raw = samples[:, start : start + CHUNK]
-            self.level = max(self.level * 0.8, min(1.0, 1 + decibels(chunk) / 60))
-            pieces += self._step(_Chunk(chunk, at + start / RATE, self._activity.speaking(chunk), float(raw.var())))
+            clean, raw, gentle = samples[:, start : start + CHUNK]
+            self.level = max(self.level * 0.8, min(1.0, 1 + decibels(clean) / 60))
+            pieces += self._step(
+                _Chunk(gentle, at + start / RATE, self._activity.speaking(clean), float(raw.var()), float(clean.var()))
+            )
         return pieces
 
     def flush(self, now: float) -> list[Piece]:
@@ -134,7 +137,7 @@ class Segmenter:
             return []
         samples = np.concatenate([chunk.samples for chunk in chunks])
         ready = self._chunks[-1].at + _STEP
-        before, after = sum(each.power_before for each in spoken), sum(float(each.samples.var()) for each in spoken)
+        before, after = sum(each.power_before for each in spoken), sum(each.power_after for each in spoken)
         echo = 10 * math.log10((before + 1e-12) / (after + 1e-12))
         return [
             Stretch(self._key, stage, samples, chunks[0].at, spoken[0].at, spoken[-1].at + _STEP, ready, whole, echo)

@@ -47,7 +47,9 @@ class _Pass:
 class WhisperEngine:
     def __init__(self, language: Language, folder: Path, threads: int | None = None) -> None:
         # Threads that spin while they wait are slower than one alone as soon as something else needs a core.
+        # A moment's spinning, though, saves a tenth of the time.
         os.environ.setdefault("OMP_WAIT_POLICY", "passive")
+        os.environ.setdefault("GOMP_SPINCOUNT", "30000")
         import ctranslate2
 
         self._view = ctranslate2.StorageView.from_array
