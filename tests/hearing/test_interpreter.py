@@ -113,6 +113,21 @@ def test_table_talk_is_no_command(said):
     assert Table("cat").say(said, ["accept", "foul"]).text == said
 
 
+@pytest.mark.parametrize(("said", "meant"), [("No foul.", "foul"), ("Don't give up.", "we give up")])
+def test_a_denial_is_no_command(said, meant):
+    assert Table("cat").say(said, [meant]).text == said
+
+
+def test_an_awaited_answer_may_be_fainter_than_a_command_among_guesses():
+    faintly = {"sounds_like": ["foul"], "measures": {"gain": 2.0, "free": -1.0, "margin": -5.0, "prompted": -2.0}}
+    assert Table(state=State.CONFIRMING).say("Owl.", **faintly).text == "foul"
+    assert Table("cat").say("Owl.", **faintly).text == "Owl."
+
+
+def test_an_everyday_variant_survives_a_misheard_word():
+    assert Table(state=State.CHOOSING_DECK).say("Tech three. Tech", ["deck three"]).text == "three"
+
+
 def test_a_piece_of_running_talk_is_a_command_only_after_host():
     assert Table("cat").say("Foul.", ["foul"], whole=False) is None
     assert Table("cat").say("and so host pause it", whole=False).text == "host, pause"

@@ -55,6 +55,7 @@ def test_sound_files_of_any_rate_and_text_rows_come_back_in_order(tmp_path, subj
     ("text", "encoding"),
     [
         ("phrase\ttext\r\nżółw\tto żółw\r\n\r\n", "utf-8-sig"),
+        ('phrase\ttext\nżółw\t"to\nżółw"\n', "utf-8"),
         ("Text\t Phrase \t\nto żółw\tżółw\t", "utf-16"),
         ('Trials\n\n"phrase";"text"\n"żółw";"to żółw"\n;\n', "cp1250"),
     ],
@@ -62,6 +63,11 @@ def test_sound_files_of_any_rate_and_text_rows_come_back_in_order(tmp_path, subj
 def test_tables_as_spreadsheets_save_them(tmp_path, text, encoding):
     (trial,) = read_trials(table(tmp_path, text, encoding))
     assert (trial.phrase.text, trial.text, trial.audio) == ("żółw", "to żółw", None)
+
+
+def test_stray_quotes_swallow_no_rows(tmp_path):
+    trials = read_trials(table(tmp_path, 'phrase\ttext\ncat\t"a cat\ndog\ta dog"\n'))
+    assert [trial.phrase.text for trial in trials] == ["cat", "dog"]
 
 
 @pytest.mark.parametrize(

@@ -2,7 +2,6 @@
 
 import csv
 import io
-from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -56,17 +55,20 @@ def read_audio(trial: Trial) -> Samples:
     return np.asarray(soxr.resample(mono, rate, RATE) if rate != RATE and len(mono) else mono, dtype=np.float32)
 
 
-def _rows(lines: list[str], delimiter: str, source: Source, before: int) -> Iterator[tuple[int, list[str]]]:
-    if delimiter == "\t":  # a quote is part of what was said, and must not swallow the rows below it
-        for number, line in enumerate(lines, before + 1):
-            yield number, [_unquoted(cell) for cell in line.split("\t")]
-        return
+def _rows(lines: list[str], delimiter: str, source: Source, before: int) -> list[tuple[int, list[str]]]:
+    """A spreadsheet quotes a cell that holds a line break. A script writes a quote that was said just as it is."""
+    tabs = delimiter == "\t"
     reader = csv.reader(io.StringIO("\n".join(lines)), delimiter=delimiter, skipinitialspace=True, strict=True)
     try:
-        for cells in reader:
-            yield before + reader.line_num, [tidy(cell) for cell in cells]
+        rows = [(before + reader.line_num, cells) for cells in reader]
     except csv.Error as error:
-        raise source.error(f"the row cannot be read ({error})", before + reader.line_num) from None
+        if not tabs:
+            raise source.error(f"the row cannot be read ({error})", before + reader.line_num) from None
+    else:
+        swallowed = any("\n" in cell and "\t" in cell for _, cells in rows for cell in cells)
+        if not (tabs and swallowed):
+            return [(number, [tidy(cell) for cell in cells]) for number, cells in rows]
+    return [(number, list(map(_unquoted, line.split("\t")))) for number, line in enumerate(lines, before + 1)]
 
 
 def _unquoted(cell: str) -> str:
