@@ -4,6 +4,7 @@ import math
 from functools import cache
 
 from voice_host.game.pieces import State
+from voice_host.hearing.audio import clarity
 from voice_host.hearing.evidence import OTHER_WAY, Finding, Inquiry, Lead
 from voice_host.hearing.likeness import coverage, fits, likeness, sounds
 from voice_host.hearing.weights import Weights
@@ -17,6 +18,7 @@ _CONTENDER = 3.5  # promise behind the best
 _AWAITED = 4.0  # promise, and log-odds, in favour of an answer over an aside
 _UNASKED = 1.5  # log-odds that any other command needs over an answer
 _LONG = 2.5  # `long_likeness`
+_IN_NOISE = 1.5  # log-odds. In a round every scrap of table talk is a chance for a false ending
 _EXTRA = 3  # sounds
 _ALIKE = 0.6
 
@@ -88,6 +90,8 @@ class CommandFinder:
             # While people guess, a short command has too many rivals: "owl", "towel", "fall".
             unrivalled = not self._guessing or evidence.measures["long_likeness"] >= _LONG
             score = max(self._weights.score(evidence.measures), score - _UNASKED if unrivalled else -math.inf)
+            if self._guessing:
+                score -= _IN_NOISE * (1 - clarity(inquiry.stretch.samples))
         return Finding(usual, evidence.place, score, evidence)
 
     def _preference(self, found: Finding) -> float:
