@@ -34,7 +34,7 @@ class Language:
 
 
 def available() -> tuple[str, ...]:
-    return tuple(sorted(path.stem for path in FOLDER.glob("*.toml") if "." not in path.stem))
+    return tuple(sorted(path.stem for path in FOLDER.glob("*.toml")))
 
 
 @cache
@@ -44,10 +44,7 @@ def load_language(source: str | Path) -> Language:
         if source not in available():
             raise BadInput(f"unknown language {source!r}: choose {' or '.join(available())}")
         source = FOLDER / f"{source}.toml"
-    data = tomllib.loads(source.read_text(encoding="utf-8"))
-    for part in source.parent.glob(f"{source.stem}.*.toml"):
-        data |= tomllib.loads(part.read_text(encoding="utf-8"))
-    return Language(source.stem, data)
+    return Language(source.stem, tomllib.loads(source.read_text(encoding="utf-8")))
 
 
 def system_language() -> str:
