@@ -97,6 +97,11 @@ def test_exact_strictness_holds_for_the_sound_too(said):
     assert not Table("black cat", Strictness.EXACT).guessed(said, sounds_like)
 
 
+def test_a_long_phrase_counts_when_its_transcript_is_one_sound_off():
+    assert Table("wading through mud").guessed("Waiting through mud.", ["wading through mud"], measures=NOT_THERE)
+    assert not Table("wading through mud").guessed("Wading through blood.", ["wading through mud"], measures=NOT_THERE)
+
+
 def test_alternatives_count_only_when_loose():
     assert Table("sofa", Strictness.LOOSE, also=("settee",)).guessed("Setty.", ["settee"])
     assert not Table("sofa", also=("settee",)).guessed("Setty.", ["settee"])

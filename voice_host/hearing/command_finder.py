@@ -18,7 +18,7 @@ _CONTENDER = 3.5  # promise behind the best
 _AWAITED = 4.0  # promise, and log-odds, in favour of an answer over an aside
 _UNASKED = 1.5  # log-odds that any other command needs over an answer
 _LONG = 2.5  # `long_likeness`
-_IN_NOISE = 1.5  # log-odds. In a round every scrap of table talk is a chance for a false ending
+_CAUTION = 0.75  # log-odds
 _EXTRA = 3  # sounds
 _ALIKE = 0.6
 
@@ -90,8 +90,11 @@ class CommandFinder:
             # While people guess, a short command has too many rivals: "owl", "towel", "fall".
             unrivalled = not self._guessing or evidence.measures["long_likeness"] >= _LONG
             score = max(self._weights.score(evidence.measures), score - _UNASKED if unrivalled else -math.inf)
-            if self._guessing:
-                score -= _IN_NOISE * (1 - clarity(inquiry.stretch.samples))
+        noise = 1 - clarity(inquiry.stretch.samples)
+        if self._guessing:  # every scrap of table talk, and every further way to say it, is a chance of a false ending
+            score -= _CAUTION * (2 * noise + (lead.text != usual or usual.startswith(self._language.host_word)))
+        else:
+            score -= _CAUTION * noise
         return Finding(usual, evidence.place, score, evidence)
 
     def _preference(self, found: Finding) -> float:
@@ -105,7 +108,7 @@ class CommandFinder:
         if len("".join(said)) - len("".join(own)) >= _EXTRA:
             return True
         best = max(fits(own, said), key=lambda fit: fit.likeness, default=None)
-        if best and best.likeness >= _ALIKE and best.likeness > likeness("".join(own), "".join(said)) + 0.1:
+        if best and best.likeness >= _ALIKE and best.likeness > likeness("".join(own), "".join(said)):
             return True
         covered = coverage(own, "".join(said))
         return max(covered, default=0) > 0.9 and min(covered) < 0.4

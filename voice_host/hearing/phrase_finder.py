@@ -13,6 +13,7 @@ from voice_host.words.matching import Guesses
 from voice_host.words.normalising import words
 
 _CLOSE_FORM = 0.85
+_LONG_PHRASE, _ONE_SOUND_OFF, _EVEN = 10, 0.92, 0.2  # sounds, likeness, lopsidedness
 _LONGER_WORD = 3  # sounds
 
 
@@ -50,7 +51,11 @@ class PhraseFinder:
         if not written and (lead.promise < self._weights.worth_weighing or self._ruled_out(inquiry, lead)):
             return Finding()
         evidence = inquiry.weigh(lead)
-        return Finding(lead.text, evidence.place, self._weights.score(evidence.measures), evidence)
+        score, own = self._weights.score(evidence.measures), sounds(self._language, lead.text)
+        if len(own) > 1 and len("".join(own)) >= _LONG_PHRASE and evidence.measures["likeness"] >= _ONE_SOUND_OFF:
+            # Nothing else is so like it: "waiting through mud". Every word must be there, though.
+            score = max(score, _EVEN - evidence.measures["lopsided"])
+        return Finding(lead.text, evidence.place, score, evidence)
 
     def _in_partial(self, inquiry: Inquiry, lead: Lead) -> Finding:
         """A partial transcript may yet change, so the grammar must agree with it. If not, the final one decides."""
