@@ -53,7 +53,7 @@ class PhraseFinder:
         evidence = inquiry.weigh(lead)
         score, own = self._weights.score(evidence.measures), sounds(self._language, lead.text)
         if len(own) > 1 and len("".join(own)) >= _LONG_PHRASE and evidence.measures["likeness"] >= _ONE_SOUND_OFF:
-            # Nothing else is so like it: "waiting through mud". Every word must be there, though.
+            # Nothing else is so like a long phrase. Every word must be there, though.
             score = max(score, _EVEN - evidence.measures["lopsided"])
         return Finding(lead.text, evidence.place, score, evidence)
 
