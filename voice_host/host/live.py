@@ -86,7 +86,7 @@ class Live:
         for effect in host.take_effects():
             self._do(effect)
         if self._state_lines and (moment := (scene.state, scene.turn and scene.turn.demonstrator)) != self._printed:
-            print(state_line(host, self._said, room.screens.urls), flush=True)
+            print(state_line(host, scene, self._said, room.screens.urls), flush=True)
             self._printed, self._said = moment, []
         self._on_scene(scene, host.stage.speech.quiet)
 

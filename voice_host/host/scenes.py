@@ -48,9 +48,9 @@ def scene_of(host: Host) -> Scene:
     )
 
 
-def state_line(host: Host, said: Sequence[str], urls: Mapping[str, str]) -> str:
+def state_line(host: Host, scene: Scene, said: Sequence[str], urls: Mapping[str, str]) -> str:
     """It holds the secret."""
-    scene, round = scene_of(host), host.turns.round
+    round = host.turns.round
     names = [team.name for team in scene.teams]
     card = round and {"phrase": round.phrase.text, "deck": round.deck, "mode": round.mode, "open": round.open}
     return json.dumps(

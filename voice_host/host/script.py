@@ -7,7 +7,7 @@ from voice_host.errors import BadInput
 from voice_host.events import CaughtUp, Event, SpeechEnded, Typed
 from voice_host.host.effects import CatchUp, Say
 from voice_host.host.host import Host
-from voice_host.host.scenes import state_line
+from voice_host.host.scenes import scene_of, state_line
 
 _LONGEST_WAIT = 3600.0 * 24  # every timer has run out by then, and the clock keeps its precision
 
@@ -44,7 +44,7 @@ class Script:
 
     def state_line(self) -> str:
         said, self._said = self._said, []
-        return state_line(self.host, said, {})
+        return state_line(self.host, scene_of(self.host), said, {})
 
     def _move_to(self, now: float) -> None:
         self.now = now
