@@ -3,10 +3,11 @@
 import math
 
 import numpy as np
-from numpy.typing import NDArray
 
-RATE = 16_000
-Samples = NDArray[np.float32]
+from voice_host.sound.messages import RATE
+from voice_host.sound.tones import Samples
+
+__all__ = ["RATE", "Samples", "clarity", "decibels"]
 
 
 def decibels(samples: Samples) -> float:
