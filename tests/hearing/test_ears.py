@@ -5,10 +5,10 @@ import time
 from dataclasses import replace
 
 import numpy as np
-import psutil
 import pytest
 
 from benchmarks.hearing.room import blocks
+from tests.support.product import children
 from tests.support.soundcard import wait_for
 from tests.support.voices import in_a_row, speak
 from voice_host.events import CaughtUp, Condition, Health, Heard
@@ -23,10 +23,7 @@ ICE_CREAM = "아이스크림"
 
 
 def engines():
-    children = psutil.Process().children()
-    return [
-        child for child in children if child.status() != "zombie" and "voice_host.hearing.remote" in child.cmdline()
-    ]
+    return children(module="voice_host.hearing.remote")
 
 
 class Session:

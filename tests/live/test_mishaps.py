@@ -1,12 +1,13 @@
 """The live process, when things are missing or break."""
 
+import contextlib
 import signal
 import time
 
 import psutil
 import pytest
 
-from tests.support.product import TEAMS, Product, without_models
+from tests.support.product import TEAMS, Product, children, command_of, without_models
 from tests.support.soundcard import SoundCard, wait_for
 from tests.support.speech import need_model
 
@@ -45,8 +46,10 @@ def run_the_sand(game, below):
     raise AssertionError("the sand never ran")
 
 
-def children(game, module=""):
-    return [child for child in psutil.Process(game.process.pid).children(True) if module in " ".join(child.cmdline())]
+def signal_all(processes, number):
+    for process in processes:
+        with contextlib.suppress(psutil.NoSuchProcess):
+            process.send_signal(number)
 
 
 @pytest.fixture
@@ -87,17 +90,15 @@ def test_a_crashed_recogniser_is_restarted_and_sleep_does_not_eat_the_round(tmp_
     with live(tmp_path, card.env) as game:
         start_round(game)
         left, since = run_the_sand(game, below=HOURGLASS)
-        ran, everything = time.monotonic() - since, [psutil.Process(game.process.pid), *children(game)]
-        for process in everything:
-            process.suspend()
+        ran, everything = time.monotonic() - since, [psutil.Process(game.process.pid), *children(game.process.pid)]
+        signal_all(everything, signal.SIGSTOP)
         time.sleep(8)
-        for process in everything:
-            process.resume()
+        signal_all(everything, signal.SIGCONT)
         assert game.until("paused")["seconds_left"] > left - ran - SLACK
         game.type("resume")
         game.until("performing")
 
-        children(game, "voice_host.hearing")[0].kill()
+        children(game.process.pid, "voice_host.hearing")[0].kill()
         game.until("paused")
         game.until("performing")
 
@@ -106,12 +107,12 @@ def test_a_crashed_recogniser_is_restarted_and_sleep_does_not_eat_the_round(tmp_
 def test_no_process_is_left_behind_even_with_a_frozen_server(tmp_path, card, stop):
     with live(tmp_path, card.env) as game:
         start_round(game)
-        started = wait_for(lambda: len(found := children(game)) >= 3 and found)
+        started = wait_for(lambda: len(found := children(game.process.pid)) >= 3 and found)
         card.freeze()
         game.process.send_signal(stop)
         assert game.process.wait(15) in (128 + stop, -stop)
         _, alive = psutil.wait_procs(started, timeout=10)
-        assert [process for process in alive if process.status() != psutil.STATUS_ZOMBIE] == []
+        assert not any(map(command_of, alive))
         assert "Traceback" not in game.errors
 
 

@@ -10,6 +10,8 @@ import tempfile
 import threading
 import time
 
+import psutil
+
 COMMAND = [sys.executable, "-m", "voice_host"]
 TEAMS = ["--team", "Owls:Ann,Bob", "--team", "Foxes:Cy,Di"]
 
@@ -45,6 +47,20 @@ def script(folder, lines, *arguments):
     done = run("play", "--script", "--data-dir", folder, *arguments, stdin="".join(f"{line}\n" for line in lines))
     assert done.returncode == 0, done.stderr
     return [json.loads(line) for line in done.stdout.splitlines()]
+
+
+def command_of(process):
+    """Its command line, or "" once it has ended. The host's helpers come and go at any moment."""
+    try:
+        return " ".join(process.cmdline())
+    except psutil.NoSuchProcess:  # a zombie too
+        return ""
+
+
+def children(pid=None, module=""):
+    """The living descendants that run this module."""
+    found = psutil.Process(pid).children(recursive=True)
+    return [child for child in found if (command := command_of(child)) and module in command]
 
 
 class Product:
