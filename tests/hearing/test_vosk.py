@@ -34,9 +34,11 @@ def weighed(engine, sound, text):
 
 
 def test_the_grammar_finds_what_the_free_transcript_garbles(korean):
-    (heard,) = listen(listener_for(korean, ICE_CREAM), said(ICE_CREAM))
-    assert heard.guess and ICE_CREAM not in heard.text
-    assert heard.started == pytest.approx(0.5, abs=0.15)
+    takes = [in_a_row(lead, speak(ICE_CREAM, "ko", voice), 0.6) for lead in (0.5, 0.51) for voice in ("f3", "m3")]
+    guesses = [heard for take in takes for heard in listen(listener_for(korean, ICE_CREAM), take) if heard.guess]
+    assert len(guesses) >= len(takes) / 2
+    for heard in guesses:
+        assert ICE_CREAM not in heard.text and heard.started == pytest.approx(0.5, abs=0.15)
 
 
 @pytest.mark.parametrize("other", [CAR, "도서관", "컴퓨터", "비행기"])

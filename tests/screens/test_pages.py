@@ -251,7 +251,8 @@ OVERFLOWING = """async () => {
 def test_sixteen_long_names_and_the_longest_phrase_fit_in_every_state(new_page, events):
     screens = Screens("pl", strings("pl"), events.append, float, phones=True, port=None)
     demonstrator = CROWD[0].players[0]
-    screens.show(scene(State.SETUP, teams=CROWD, positions=(0,) * 4))
+    # Not the loop's first state: `show` knows that a scene has arrived by the change.
+    screens.show(scene(State.CHOOSING_DECK, teams=CROWD, positions=(0,) * 4))
     window, phone = new_page(1920, 1080, reduced_motion="reduce"), new_page(*PHONE, reduced_motion="reduce")
     window.goto(screens.urls["card"])
     phone.goto(on_loopback(screens.urls["join"]))
