@@ -10,7 +10,7 @@ from pathlib import Path
 from benchmarks.hearing import recordings
 from benchmarks.hearing.room import Subject
 from voice_host.errors import BadInput, Unavailable
-from voice_host.hearing.catalogue import ENGINES
+from voice_host.storage.settings import ENGINES
 from voice_host.words.language import available
 
 PARTS = ("accuracy", "stream", "commands", "own_voice", "delay", "decks")

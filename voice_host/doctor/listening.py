@@ -10,6 +10,7 @@ import numpy as np
 from voice_host.doctor.report import Report
 from voice_host.events import Condition, Event, Health, Heard, Part, SpeechEnded, SpeechStarted
 from voice_host.game.pieces import Phrase, State, Strictness
+from voice_host.hearing.audio import decibels
 from voice_host.hearing.ears import Ears
 from voice_host.hearing.echo import EchoFilter
 from voice_host.hearing.microphone import Microphone
@@ -29,8 +30,7 @@ _LOUD_ECHO = -40.0  # what is left after cancelling
 
 
 def _decibels(blocks: list[Samples], percentile: float) -> float:
-    powers = [float(np.mean(block**2)) for block in blocks] or [0.0]
-    return float(10 * np.log10(np.percentile(powers, percentile) + 1e-10))
+    return float(np.percentile([decibels(block) for block in blocks or [np.zeros(1, np.float32)]], percentile))
 
 
 class _Bench:

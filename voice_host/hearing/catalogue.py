@@ -7,8 +7,7 @@ from functools import cache
 from pathlib import Path
 
 from voice_host.errors import BadInput
-
-ENGINES = ("vosk", "whisper")  # the default first
+from voice_host.storage.settings import ENGINES
 
 
 @dataclass(frozen=True)

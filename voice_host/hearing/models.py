@@ -11,7 +11,8 @@ from platformdirs import user_cache_path
 
 from voice_host.errors import BadInput, Unavailable
 from voice_host.hearing import download as hub
-from voice_host.hearing.catalogue import ENGINES, Entry, catalogue, check_engine
+from voice_host.hearing.catalogue import Entry, catalogue, check_engine
+from voice_host.storage.settings import ENGINES
 from voice_host.words.language import Language
 
 Report = Callable[[str], None]

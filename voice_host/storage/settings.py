@@ -16,7 +16,7 @@ from voice_host.words.language import available
 
 FILE = "settings.toml"
 USUAL_VOLUME = 80
-ENGINES = ("vosk", "whisper")
+ENGINES = ("vosk", "whisper")  # the default first
 _TEMPLATE = """\
 # Settings for voice-host. Take the # off a line to use it. A flag on the command line wins, and is remembered here.
 # language = "en"          # en or pl
