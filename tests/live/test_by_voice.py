@@ -1,6 +1,7 @@
 """A whole game through the test sound card, with an echo, the real recogniser and the real voice. Nothing is typed."""
 
 import time
+from itertools import dropwhile
 
 import numpy as np
 
@@ -92,13 +93,12 @@ def test_a_game_is_played_to_its_finish_by_voice(tmp_path):
         end = friends.say("team two", "finished")
         assert (end["winners"], end["positions"]) == (["Foxes"], {"Owls": 3, "Foxes": 6})
 
-        announced, closing = (
-            card.recorded(first_ruling["at"], first_ruling["at"] + 9),
-            card.recorded(end["at"], end["at"] + 6),
-        )
-        assert max(likeness(announced, line) for line in first_ruling["said"][:2]) > 0.85
-        assert max(likeness(closing, line) for line in end["said"][:2]) > 0.85
-        assert likeness(announced, "Nobody at this table has ever said these words.") < 0.85
+        for ruling, phrase in ((first_ruling, "computer"), (end, "smart mirror")):
+            announced = card.recorded(ruling["at"], ruling["at"] + 9)
+            # `said` also holds the answers to whatever was asked, or misheard, in the state before.
+            lines = list(dropwhile(lambda line, phrase=phrase: phrase not in line, ruling["said"]))[:3]
+            assert max(likeness(announced, line) for line in lines) > 0.85, game.errors
+            assert likeness(announced, "Nobody at this table has ever said these words.") < 0.85
         calm, last = (card.recorded(horn["at"] - ago, horn["at"] - ago + 9) for ago in (19.5, 9.5))
         assert 2 <= ticks(calm) <= 5
         assert ticks(last) >= 8
