@@ -2,35 +2,23 @@
 
     python -m benchmarks.hearing.fit --cache FOLDER
 
-Measuring takes half an hour and is kept in the folder, so fitting again is free.
+Measuring takes about an hour of one core and is kept in the folder, so fitting again is free.
 """
 
 import argparse
 import json
-import random
+import math
 import zlib
-from collections import defaultdict
 from dataclasses import replace
-from functools import cache
 from pathlib import Path
 
 import numpy as np
-from rapidfuzz.distance import Levenshtein
 from sklearn.linear_model import LogisticRegression
 
 from benchmarks.hearing import recordings
-from voice_host.cards import built_in
-from voice_host.game.pieces import Phrase, Strictness
-from voice_host.hearing.engine import load_engine
-from voice_host.hearing.evidence import Inquiry
-from voice_host.hearing.listener import stretches
-from voice_host.hearing.models import choose_model
-from voice_host.hearing.phrase_finder import PhraseFinder
+from benchmarks.hearing.measures import measure
+from voice_host.hearing.phrase_finder import BY_ITSELF
 from voice_host.hearing.weights import limited, weights_for
-from voice_host.words.language import load_language
-from voice_host.words.matching import Guesses
-from voice_host.words.normalising import words
-from voice_host.words.sounds import sound
 
 FOLDS = 5
 # What each test tells the phrase from, and by which measures.
@@ -42,83 +30,15 @@ TESTS = {
 # The weight that is moved until so few of a test's false trials fire. Noise hides what tells near words apart, so
 # that test is set for each language at the table, and then for clear sound.
 LIMITS = (
-    ("unrelated", "bias", 0.002, {}),
+    ("unrelated", "bias", 0.0012, {}),
     ("part", "bias", 0.02, {}),
-    ("near", "bias", 0.085, {"lang": "en", "room": "table"}),
+    ("near", "bias", 0.075, {"lang": "en", "room": "table"}),
     ("near", "in_pl", 0.10, {"lang": "pl", "room": "table"}),
     ("near", "clarity_en", 0.065, {"lang": "en", "room": "quiet"}),
     ("near", "clarity_pl", 0.18, {"lang": "pl", "room": "quiet"}),
+    ("near", "closely", 0.07, {"lang": "en", "room": "table"}),
+    ("unrelated", "closely", 0.0012, {}),
 )
-
-
-def questions(language, own_trials, deck, rng):
-    """The recording's trials, and wrong cards that the trials lack: a real one, and one of which it says a part."""
-    asked = [(trial.kind, trial.phrase) for trial in own_trials]
-    label = own_trials[0].label.lower()
-    card = rng.choice(
-        [text for text in rng.sample(deck, 20) if not any(word[:4] in label for word in text.lower().split())] or [None]
-    )
-    if card:
-        asked.append(("card", card))
-    said = next((trial.phrase for trial in own_trials if trial.kind in recordings.SAID), "")
-    other = rng.choice([text for text in deck if " " not in text and text[:4].lower() not in label])
-    if said and rng.random() < 0.35:
-        kept = max(said.split(), key=len)
-        asked.append(("part", f"{kept} {other}" if said.startswith(kept) and rng.random() < 0.6 else f"{other} {kept}"))
-    return asked + near_card(language, own_trials, deck)
-
-
-def near_card(language, own_trials, deck):
-    """The trials have few near words in Polish. So the decks are searched for a word one or two sounds away."""
-    kinds, said = {trial.kind for trial in own_trials}, own_trials[0].label.lower()
-    if language.code != "pl" or "near" in kinds or "alone" not in kinds or " " in said:
-        return []
-    own = sound(language, said)
-    distances = {word: Levenshtein.distance(own, sound(language, word)) for word in vocabulary(tuple(deck))}
-    close = sorted((distance, word) for word, distance in distances.items() if 0 < distance <= min(2, len(own) // 3))
-    return [("near", word) for _, word in close if not Guesses(language, Phrase(word), Strictness.NORMAL).hear(said)][
-        :2
-    ]
-
-
-@cache
-def vocabulary(deck):
-    return {word for text in deck for word in words(text) if len(word) > 2}
-
-
-def measure(lang, room, path):
-    language = load_language(lang)
-    engine = load_engine(language, choose_model(language, "whisper", None, print))
-    # Every lead with any promise is weighed, and all but the surest transcripts, so that both limits can be fitted.
-    weights = replace(weights_for("whisper"), worth_weighing=3.0, sure=-0.7)
-    deck = [phrase.text for phrase in built_in(lang)]
-    by_recording = defaultdict(list)
-    for trial in recordings.trials(lang):
-        if not trial.held_out:
-            by_recording[trial.audio].append(trial)
-    with path.with_suffix(".partial").open("w", encoding="utf-8", buffering=1) as file:
-        for audio, own in by_recording.items():
-            cut = stretches(recordings.in_room(recordings.read(audio), room, audio))
-            for kind, text in questions(language, own, deck, random.Random(audio + room)):
-                finder, found = PhraseFinder(language, weights, Phrase(text), Strictness.NORMAL), []
-                for stretch in cut:
-                    inquiry = Inquiry(language, engine, stretch)
-                    finding = finder.find(inquiry)
-                    sureness = inquiry.transcript.sureness[finding.place.start : finding.place.stop]
-                    found.append(
-                        {
-                            "text": inquiry.transcript.text,
-                            "way": finding.text,
-                            "seconds": stretch.ended - stretch.started,
-                            "written": finder.in_text(inquiry.transcript.text),
-                            "sureness": sum(sureness) / max(1, len(sureness)),
-                            "promise": inquiry.leads([finding.text or text])[0].promise,
-                            "measures": finding.evidence and finding.evidence.measures,
-                        }
-                    )
-                row = {"lang": lang, "room": room, "kind": kind, "source": own[0].source, "audio": audio}
-                print(json.dumps(row | {"phrase": text, "found": found}, ensure_ascii=False), file=file)
-    path.with_suffix(".partial").rename(path)
 
 
 def examples(rows, against):
@@ -159,15 +79,19 @@ def shifted(tests, shifts):
     }
 
 
+def score(found, weights):
+    if found["written"] and found["sureness"] >= weights.sure:
+        return math.inf
+    promising = found["written"] or found["promise"] + BY_ITSELF * found["whole"] >= weights.worth_weighing
+    return weights.score(found["measures"]) if found["measures"] and promising else -math.inf
+
+
 def fires(row, tests):
+    """The second hearing is left out until its weights are being set."""
     weights = replace(weights_for("whisper"), tests=tests)
+    again = any("closely" in test for test in tests.values())
     return any(
-        (found["written"] and found["sureness"] >= weights.sure)
-        or (
-            found["measures"]
-            and (found["written"] or found["promise"] >= weights.worth_weighing)
-            and weights.score(found["measures"]) > 0
-        )
+        score(found.get("closer", found) if again and weights.doubts(score(found, weights)) else found, weights) > 0
         for found in row["found"]
     )
 

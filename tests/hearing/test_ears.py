@@ -103,3 +103,11 @@ def test_a_backlog_gives_up_old_talk_before_lone_words_and_never_a_question():
     )
     assert [backlog.take(0) for _ in range(4)] == [CaughtUp(8.4), word, newest, None]
     assert backlog.skipped == 2
+
+
+def test_only_a_finished_stretch_counts_as_waiting():
+    backlog = Backlog()
+    backlog.put([CaughtUp(1.0), stretch(1.0, stage=Stage.PAUSING)], 1.0)
+    assert not backlog.waiting
+    backlog.put([stretch(1.2)], 1.2)
+    assert backlog.waiting

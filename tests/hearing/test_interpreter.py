@@ -18,15 +18,20 @@ from voice_host.words.understanding import expect, expectation, options
 ENGLISH = load_language("en")
 BORNE_OUT = {"gain": 14.0, "free": -2.0, "margin": -0.3, "prompted": -0.1}
 NOT_THERE = {"gain": -4.0, "free": -0.2, "margin": -15.0}
+DOUBTFUL = {"gain": 3.0, "free": -1.0, "margin": -3.0, "prompted": -3.0}
 
 
 class Table:
-    """`sounds_like` lists the texts that the sound bears out. Each word takes 0.3 s."""
+    """`sounds_like` lists the texts that the sound bears out. Each word takes 0.3 s.
+
+    `closely` holds the measures of a second hearing, where they differ.
+    """
 
     def __init__(self, phrase=None, strictness=Strictness.NORMAL, state=State.PERFORMING, also=()):
         self.interpreter = Interpreter(ENGLISH, Model("whisper", "dictated", Path()), self)
         self.interpreter.expect(expectation(ENGLISH, state, phrase and Phrase(phrase, also=also), strictness), 0.0)
         self.now, self._keys = 1.0, count()
+        self.closely, self.hurried, self.second_hearings = None, False, 0
 
     def say(self, text, sounds_like=(), *, sure=True, whole=True, at=None, echo=0.0, measures=BORNE_OUT):
         words = tuple(text.split())
@@ -35,9 +40,8 @@ class Table:
         started = self.now if at is None else at
         ended = started + 0.3 * len(words)
         self.now = ended + 2.0
-        return self.interpreter.hear(
-            Stretch(next(self._keys), Stage.DONE, np.zeros(16000), started, started, ended, ended, whole, echo)
-        )
+        stretch = Stretch(next(self._keys), Stage.DONE, np.zeros(16000), started, started, ended, ended, whole, echo)
+        return self.interpreter.hear(stretch, self.hurried)
 
     def guessed(self, *arguments, **options):
         heard = self.say(*arguments, **options)
@@ -46,7 +50,10 @@ class Table:
     def prepare(self, wanted, soon):
         self.soon = soon
 
-    def transcribe(self, stretch):
+    def transcribe(self, stretch, closely):
+        if closely:
+            self.second_hearings += 1
+            self._measures = self.closely or self._measures
         return self._transcript
 
     def glance(self, texts):
@@ -62,6 +69,32 @@ class Table:
 def test_the_sound_can_overrule_a_wrong_transcript():
     assert Table("lighthouse").guessed("Light mouse.", ["lighthouse"])
     assert not Table("lighthouse").guessed("Light mouse.")
+
+
+@pytest.mark.parametrize(("closely", "guessed"), [(BORNE_OUT, True), (NOT_THERE, False)])
+def test_a_doubtful_guess_is_settled_by_a_second_hearing(closely, guessed):
+    table = Table("lighthouse")
+    table.closely = closely
+    assert table.guessed("Light mouse.", ["lighthouse"], measures=DOUBTFUL) is guessed
+    assert table.second_hearings == 1
+
+
+def test_a_doubtful_command_is_settled_by_a_second_hearing():
+    table = Table("cat")
+    table.closely = BORNE_OUT
+    assert table.say("Absent.", ["accept"], measures=DOUBTFUL).text == "accept"
+    assert table.second_hearings == 1
+
+
+def test_no_time_is_spent_on_a_second_hearing_of_a_clear_case_or_running_talk_or_in_a_hurry():
+    table = Table("lighthouse")
+    table.closely = BORNE_OUT
+    assert table.guessed("Light mouse.", ["lighthouse"])
+    assert not table.guessed("Banana.")
+    assert not table.guessed("Light mouse.", ["lighthouse"], measures=DOUBTFUL, whole=False)
+    table.hurried = True
+    assert not table.guessed("Light mouse.", ["lighthouse"], measures=DOUBTFUL)
+    assert table.second_hearings == 0
 
 
 def test_a_match_that_the_engine_doubts_needs_the_sound_and_is_otherwise_kept_from_the_host():

@@ -40,6 +40,12 @@ class Backlog:
             self._drop(stale)
             return self._pieces.popleft() if self._pieces else None
 
+    @property
+    def waiting(self) -> bool:
+        """Whether a finished stretch is in line."""
+        with self._changed:
+            return any(stretch.stage is Stage.DONE for stretch in self._stretches())
+
     def wake(self) -> None:
         with self._changed:
             self._changed.notify()

@@ -64,8 +64,9 @@ class CommandFinder:
             return Finding(option.command, score=math.inf)
         if not (whole and inquiry.short and self.ways):
             return Finding()
-        passed = [found for lead in self._shortlist(inquiry) if (found := self._weigh(inquiry, lead)).score > 0]
-        return max(passed, key=self._preference, default=Finding())
+        weighed = [self._weigh(inquiry, lead) for lead in self._shortlist(inquiry)]
+        closest = max(weighed, key=lambda found: found.score, default=Finding())
+        return max((found for found in weighed if found.score > 0), key=self._preference, default=closest)
 
     def _shortlist(self, inquiry: Inquiry) -> list[Lead]:
         """The likeliest way of each of the likeliest commands."""

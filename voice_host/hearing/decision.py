@@ -18,11 +18,12 @@ from voice_host.words.language import Language
 
 @dataclass(frozen=True)
 class Decision:
-    """`text` is fit for the host to act on."""
+    """`text` is fit for the host to act on. `doubtful` says that a closer hearing might decide otherwise."""
 
     text: str = field(repr=False)
     guess: Finding
     command: bool = False
+    doubtful: bool = False
 
 
 class Decider:
@@ -39,13 +40,15 @@ class Decider:
     def decide(self, inquiry: Inquiry, called: bool = False) -> Decision:
         """`called` says that the last utterance was a lone "host". The phrase beats a command."""
         guess, commands = self._phrase.find(inquiry) if self._phrase else Finding(), self._commands[called]
+        doubtful = self._weights.doubts(guess.score)
         if guess.score <= 0 and inquiry.stretch.stage is not Stage.GROWING:
             command = commands.find(inquiry)
             if command.score > 0:
-                return Decision(command.text, Finding(), command=True)
+                return Decision(command.text, Finding(), command=True, doubtful=self._weights.doubts(command.score))
+            doubtful |= self._weights.doubts(command.score)
         text = inquiry.transcript.text
         if inquiry.invented or fmean(inquiry.transcript.sureness) < self._weights.garbled:
-            return Decision("", guess)
+            return Decision("", guess, doubtful=doubtful)
         # The host reads the transcript too, so it must not find in it what was turned down here.
         refused = guess.score <= 0 and (commands.in_text(text) or (self._phrase and self._phrase.in_text(text)))
-        return Decision("" if refused else text, guess)
+        return Decision("" if refused else text, guess, doubtful=doubtful)

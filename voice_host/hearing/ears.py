@@ -145,7 +145,7 @@ class Ears:
             self._told.popleft()(interpreter)
 
     def _hear(self, interpreter: Interpreter, stretch: Stretch, skipped: bool) -> None:
-        if heard := interpreter.hear(stretch):
+        if heard := interpreter.hear(stretch, hurried=self._slow or self._backlog.waiting):
             self._post(heard)
         if stretch.stage is Stage.DONE:
             self.lag = max(0.0, self._now - stretch.ready)

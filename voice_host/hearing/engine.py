@@ -40,7 +40,8 @@ class Engine(Protocol):
     def prepare(self, wanted: Sequence[str], soon: Sequence[str]) -> None:
         """Listen for `wanted` from the next stretch on, and do the fixed work for `soon`, whose first is the phrase."""
 
-    def transcribe(self, stretch: Stretch) -> Transcript: ...
+    def transcribe(self, stretch: Stretch, closely: bool = False) -> Transcript:
+        """`closely` asks for a slower and better hearing. Only engines whose weights have a `doubt` are asked."""
 
     def glance(self, texts: Sequence[str]) -> list[list[float]]:
         """For each text and each word of the transcript: a cheap guess, in nats, at whether the text begins there."""

@@ -63,10 +63,10 @@ def is_invented(language: Language, text: str) -> bool:
 class Inquiry:
     """One stretch with its transcript, and the questions that can be put to it."""
 
-    def __init__(self, language: Language, engine: Engine, stretch: Stretch) -> None:
+    def __init__(self, language: Language, engine: Engine, stretch: Stretch, closely: bool = False) -> None:
         self._language, self._engine = language, engine
-        self.stretch = stretch
-        self.transcript: Transcript = engine.transcribe(stretch)
+        self.stretch, self.closely = stretch, closely
+        self.transcript: Transcript = engine.transcribe(stretch, closely)
         self.sounds = ["".join(sounds(language, word)) for word in self.transcript.words]
         self.short = stretch.ended - stretch.started <= _LONE
         said = self.transcript.words
@@ -108,6 +108,7 @@ class Inquiry:
             "long_likeness": (alike - 0.5) * min(len("".join(own)), 12),
             # One word of two is the commonest wrong guess of all.
             "lopsided": max(content, default=0.0) - min(content, default=0.0),
+            "closely": float(self.closely),
             f"in_{self._language.code}": 1.0,
             f"clarity_{self._language.code}": clarity(self.stretch.samples),
         }

@@ -90,8 +90,8 @@ class Interpreter:
         """Do the fixed work for the newest expectation, while nobody is waiting for an answer."""
         self._decider(self._periods[-1])
 
-    def hear(self, stretch: Stretch) -> Heard | None:
-        """At PAUSING the work is only done ahead, for the engine to remember."""
+    def hear(self, stretch: Stretch, hurried: bool = False) -> Heard | None:
+        """At PAUSING the work is only done ahead, for the engine to remember. `hurried` rules out a second hearing."""
         if stretch.stage is not Stage.DONE and self._streams:
             stretch = replace(stretch, stage=Stage.GROWING)
         period = next((each for each in reversed(self._periods) if each.start <= stretch.started), None)
@@ -103,6 +103,11 @@ class Interpreter:
         decision = decider.decide(inquiry, called)
         if stretch.stage is Stage.PAUSING or self._own_voice.said(inquiry, decision):
             return None
+        if decision.doubtful and stretch.whole and not hurried:  # running talk leaves no time for it
+            inquiry = Inquiry(self._language, self._engine, stretch, closely=True)
+            decision = decider.decide(inquiry, called)
+            if self._own_voice.said(inquiry, decision):
+                return None
         if decision.guess.score > 0 or self._adds_up(decision, inquiry, period.expectation.serial):
             started = inquiry.onset(decision.guess.place)
             in_time = started < period.stop and self._is_new(None, started, stretch)

@@ -15,6 +15,7 @@ from voice_host.words.normalising import words
 _CLOSE_FORM = 0.85
 _LONG_PHRASE, _ONE_SOUND_OFF, _EVEN = 10, 0.92, 0.2  # sounds, likeness, lopsidedness
 _LONGER_WORD = 3  # sounds
+BY_ITSELF = 1.5  # promise, for standing between two pauses
 
 
 class PhraseFinder:
@@ -48,7 +49,8 @@ class PhraseFinder:
             return self._in_partial(inquiry, lead) if written else Finding()
         if written and inquiry.is_sure(lead.fit.place, self._weights.sure):
             return Finding(lead.text, lead.fit.place, math.inf)
-        if not written and (lead.promise < self._weights.worth_weighing or self._ruled_out(inquiry, lead)):
+        promise = lead.promise + BY_ITSELF * inquiry.stretch.whole
+        if not written and (promise < self._weights.worth_weighing or self._ruled_out(inquiry, lead)):
             return Finding()
         evidence = inquiry.weigh(lead)
         score, own = self._weights.score(evidence.measures), sounds(self._language, lead.text)

@@ -43,8 +43,8 @@ class RemoteEngine:
     def prepare(self, wanted: Sequence[str], soon: Sequence[str]) -> None:
         self._call("prepare", wanted, soon)
 
-    def transcribe(self, stretch: Stretch) -> Transcript:
-        return cast(Transcript, self._call("transcribe", stretch))
+    def transcribe(self, stretch: Stretch, closely: bool = False) -> Transcript:
+        return cast(Transcript, self._call("transcribe", stretch, closely))
 
     def glance(self, texts: Sequence[str]) -> list[list[float]]:
         return cast(list[list[float]], self._call("glance", texts))

@@ -107,7 +107,7 @@ class VoskEngine:
         for texts in (soon, wanted):
             self._grammar_for(tuple(texts))
 
-    def transcribe(self, stretch: Stretch) -> Transcript:
+    def transcribe(self, stretch: Stretch, closely: bool = False) -> Transcript:
         guided = self._grammar_for(self._wanted)
         if stretch.key != self._key or guided is not self._guided:
             if self._key is not None:  # what was streamed never became an utterance

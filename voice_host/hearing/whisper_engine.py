@@ -21,6 +21,7 @@ from voice_host.words.language import Language
 
 # The cost grows with the window. Under 3 s, or with no silence after the words, Whisper stutters.
 _SHORTEST_WINDOW, _PADDING = 3.0, 0.5
+_CLOSE_PADDING = 7.0  # nearer to the 30 s that it was trained on, Whisper tells like words apart better
 _PEAK = 0.2
 _STOPS = (".", "!", "?")
 _REMEMBERED = 6  # a pause brings the same samples twice, and `judge` may ask one recording about many phrases
@@ -65,18 +66,19 @@ class WhisperEngine:
         # A list of lone words as the text so far. Without it Whisper bends a shouted word into a sentence.
         self._prompt = self._prompted(hearing.get("prompt", ""))
         self._tokens_a_second = hearing.get("tokens_a_second", 9)
-        self._passes: OrderedDict[bytes, _Pass] = OrderedDict()
-        self._noise = self._pass = self._decode(_pink_noise(), 1)
+        self._passes: OrderedDict[tuple[bytes, bool], _Pass] = OrderedDict()
+        self._noise = self._pass = self._decode(_pink_noise(), 1, _PADDING)
         self._by_chance = lru_cache(maxsize=2048)(lambda tokens: self._align(self._noise, self._prompt, tokens))
 
     def prepare(self, wanted: Sequence[str], soon: Sequence[str]) -> None:
         for text in soon[:1]:
             self._by_chance(self._spellings(text)[0])
 
-    def transcribe(self, stretch: Stretch) -> Transcript:
-        key = hashlib.blake2b(stretch.samples.tobytes()).digest()
+    def transcribe(self, stretch: Stretch, closely: bool = False) -> Transcript:
+        key = hashlib.blake2b(stretch.samples.tobytes()).digest(), closely
         longest = 3 + round(self._tokens_a_second * (stretch.ended - stretch.started))
-        self._pass = self._passes.pop(key) if key in self._passes else self._decode(stretch.samples, longest)
+        padding = _CLOSE_PADDING if closely else _PADDING
+        self._pass = self._passes.pop(key, None) or self._decode(stretch.samples, longest, padding)
         self._passes[key] = self._pass
         while len(self._passes) > _REMEMBERED:
             self._passes.popitem(last=False)
@@ -122,8 +124,8 @@ class WhisperEngine:
         first = dict(reversed(aligned.alignments))
         return tuple(first.get(start, 0) * 2 * HOP / RATE for start in heard.starts[:-1])
 
-    def _decode(self, samples: Samples, longest: int) -> _Pass:
-        window = round(max(_SHORTEST_WINDOW, len(samples) / RATE + _PADDING) * RATE / HOP / 2) * 2
+    def _decode(self, samples: Samples, longest: int, padding: float) -> _Pass:
+        window = round(max(_SHORTEST_WINDOW, len(samples) / RATE + padding) * RATE / HOP / 2) * 2
         scaled = samples * np.float32(_PEAK / max(float(np.abs(samples).max()), 1e-6))
         encoded = self._model.encode(self._view(log_mel(scaled, window, self._model.n_mels)[None]))
         prompt = [*self._prompt, self._untimed]
