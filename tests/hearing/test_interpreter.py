@@ -86,6 +86,12 @@ def test_a_doubtful_command_is_settled_by_a_second_hearing():
     assert table.second_hearings == 1
 
 
+def test_a_long_command_survives_a_misheard_first_sound():
+    table = Table(state=State.CHOOSING_DECK)
+    table.glance = lambda texts: [[-9.0]] * len(texts)
+    assert table.say("Depeat.", ["repeat"]).text == "repeat"
+
+
 def test_no_time_is_spent_on_a_second_hearing_of_a_clear_case_or_running_talk_or_in_a_hurry():
     table = Table("lighthouse")
     table.closely = BORNE_OUT

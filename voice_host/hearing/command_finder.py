@@ -20,7 +20,7 @@ _UNASKED = 1.5  # log-odds that any other command needs over an answer
 _LONG = 2.5  # `long_likeness`
 _CAUTION = 0.75  # log-odds
 _EXTRA = 3  # sounds
-_ALIKE = 0.6
+_ALIKE, _MUCH_ALIKE = 0.6, 0.7
 
 
 def hosted(language: Language, way: str) -> str:
@@ -70,15 +70,18 @@ class CommandFinder:
 
     def _shortlist(self, inquiry: Inquiry) -> list[Lead]:
         """The likeliest way of each of the likeliest commands."""
+        least = self._weights.worth_weighing + OTHER_WAY
 
         def promise(lead: Lead) -> float:
             usual = self._usual[lead.text]
-            return lead.promise - OTHER_WAY / 2 * (usual != lead.text) + _AWAITED * (usual in self._awaited)
+            # A glance sees only the first sound, which is the one most often misheard: "maliczone".
+            own = max(lead.promise, least) if lead.fit.likeness >= _MUCH_ALIKE else lead.promise
+            return own - OTHER_WAY / 2 * (usual != lead.text) + _AWAITED * (usual in self._awaited)
 
         leads = sorted(inquiry.leads(self.ways, alone=True), key=promise, reverse=True)
         best: dict[str, Lead] = {}
         for lead in leads:
-            if promise(lead) < max(self._weights.worth_weighing + OTHER_WAY, promise(leads[0]) - _CONTENDER):
+            if promise(lead) < max(least, promise(leads[0]) - _CONTENDER):
                 break
             if not self._table_talk(inquiry, lead):
                 best.setdefault(self._usual[lead.text], lead)

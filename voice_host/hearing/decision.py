@@ -44,7 +44,8 @@ class Decider:
         if guess.score <= 0 and inquiry.stretch.stage is not Stage.GROWING:
             command = commands.find(inquiry)
             if command.score > 0:
-                return Decision(command.text, Finding(), command=True, doubtful=self._weights.doubts(command.score))
+                doubtful = bool(self._phrase) and self._weights.doubts(command.score)  # it would end a round
+                return Decision(command.text, Finding(), command=True, doubtful=doubtful)
             doubtful |= self._weights.doubts(command.score)
         text = inquiry.transcript.text
         if inquiry.invented or fmean(inquiry.transcript.sureness) < self._weights.garbled:
