@@ -37,7 +37,7 @@ LIMITS = (
     ("near", "clarity_en", 0.065, {"lang": "en", "room": "quiet"}),
     ("near", "clarity_pl", 0.18, {"lang": "pl", "room": "quiet"}),
     ("near", "closely", 0.07, {"lang": "en", "room": "table"}),
-    ("unrelated", "closely", 0.0012, {}),
+    ("unrelated", "closely", 0.0006, {}),
 )
 
 

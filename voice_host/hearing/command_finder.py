@@ -48,7 +48,7 @@ class CommandFinder:
         calls = [hosted(language, ways[0]) for ways in expectation.after_host]
         self._usual |= {call: call for call in (*calls, language.host_word) if calls}
         answers = {ways[0] for ways in bare}
-        self._awaited = answers if called else set() if expectation.phrase else answers - _asides(language)
+        self.awaited = answers if called else set() if expectation.phrase else answers - _asides(language)
         self._guessing = expectation.phrase is not None
         self.ways = tuple(self._usual)
 
@@ -76,7 +76,7 @@ class CommandFinder:
             usual = self._usual[lead.text]
             # A glance sees only the first sound, which is the one most often misheard: "maliczone".
             own = max(lead.promise, least) if lead.fit.likeness >= _MUCH_ALIKE else lead.promise
-            return own - OTHER_WAY / 2 * (usual != lead.text) + _AWAITED * (usual in self._awaited)
+            return own - OTHER_WAY / 2 * (usual != lead.text) + _AWAITED * (usual in self.awaited)
 
         leads = sorted(inquiry.leads(self.ways, alone=True), key=promise, reverse=True)
         best: dict[str, Lead] = {}
@@ -90,10 +90,12 @@ class CommandFinder:
     def _weigh(self, inquiry: Inquiry, lead: Lead) -> Finding:
         evidence, usual = inquiry.weigh(lead, alone=True), self._usual[lead.text]
         score = self._weights.as_answer(evidence.measures)
-        if usual not in self._awaited:
+        if usual not in self.awaited:
             # While people guess, a short command has too many rivals: "owl", "towel", "fall".
             unrivalled = not self._guessing or evidence.measures["long_likeness"] >= _LONG
-            score = max(self._weights.score(evidence.measures), score - _UNASKED if unrivalled else -math.inf)
+            # What a second hearing adds to a guess's score was not fitted on commands.
+            as_guess = self._weights.score(evidence.measures | {"closely": 0.0})
+            score = max(as_guess, score - _UNASKED if unrivalled else -math.inf)
         noise = 1 - clarity(inquiry.stretch.samples)
         if self._guessing:  # every scrap of table talk, and every further way to say it, is a chance of a false ending
             score -= _CAUTION * (2 * noise + (lead.text != usual or usual.startswith(self._language.host_word)))
@@ -103,7 +105,7 @@ class CommandFinder:
 
     def _preference(self, found: Finding) -> float:
         assert found.evidence
-        return self._weights.as_answer(found.evidence.measures) + _AWAITED * (found.text in self._awaited)
+        return self._weights.as_answer(found.evidence.measures) + _AWAITED * (found.text in self.awaited)
 
     def _table_talk(self, inquiry: Inquiry, lead: Lead) -> bool:
         """Whether more was said than the command, or something else: "foul weather", "no foul", "don't give up"."""

@@ -15,6 +15,8 @@ from voice_host.hearing.weights import Weights
 from voice_host.words.expectation import Expectation
 from voice_host.words.language import Language
 
+_SENTENCE, _SLOWEST = 1.5, 5  # seconds, and sounds a second
+
 
 @dataclass(frozen=True)
 class Decision:
@@ -40,11 +42,11 @@ class Decider:
     def decide(self, inquiry: Inquiry, called: bool = False) -> Decision:
         """`called` says that the last utterance was a lone "host". The phrase beats a command."""
         guess, commands = self._phrase.find(inquiry) if self._phrase else Finding(), self._commands[called]
-        doubtful = self._weights.doubts(guess.score)
+        doubtful = self._weights.doubts(guess.score) or (guess.score <= 0 and self._slurs(inquiry))
         if guess.score <= 0 and inquiry.stretch.stage is not Stage.GROWING:
             command = commands.find(inquiry)
             if command.score > 0:
-                doubtful = bool(self._phrase) and self._weights.doubts(command.score)  # it would end a round
+                doubtful = command.text not in commands.awaited and self._weights.doubts(command.score)
                 return Decision(command.text, Finding(), command=True, doubtful=doubtful)
             doubtful |= self._weights.doubts(command.score)
         text = inquiry.transcript.text
@@ -53,3 +55,9 @@ class Decider:
         # The host reads the transcript too, so it must not find in it what was turned down here.
         refused = guess.score <= 0 and (commands.in_text(text) or (self._phrase and self._phrase.in_text(text)))
         return Decision("" if refused else text, guess, doubtful=doubtful)
+
+    def _slurs(self, inquiry: Inquiry) -> bool:
+        """In a short window Whisper sometimes writes one word for a whole sentence, which may have held the phrase."""
+        seconds = inquiry.stretch.ended - inquiry.stretch.started
+        scant = seconds > _SENTENCE and len("".join(inquiry.sounds)) < _SLOWEST * seconds
+        return scant and bool(self._phrase and self._weights.doubt)

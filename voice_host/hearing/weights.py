@@ -17,10 +17,10 @@ class Weights:
     garbled: float  # and that under which a transcript is not passed on
     tests: Mapping[str, Mapping[str, float]]
     answer: Mapping[str, float]  # the one test for a command that the host is waiting for
-    doubt: Sequence[float] = (0.0, 0.0)  # between these scores a stretch is worth hearing again, closely
+    doubt: Sequence[float] = ()  # between these scores a stretch is worth hearing again, closely
 
     def doubts(self, score: float) -> bool:
-        return self.doubt[0] < score < self.doubt[1]
+        return bool(self.doubt) and self.doubt[0] < score < self.doubt[1]
 
     def score(self, measures: Mapping[str, float]) -> float:
         """Log-odds over the threshold, in the test that goes worst."""
