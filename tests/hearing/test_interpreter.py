@@ -92,11 +92,12 @@ def test_a_long_command_survives_a_misheard_first_sound():
     assert table.say("Depeat.", ["repeat"]).text == "repeat"
 
 
-def test_one_word_written_for_a_whole_sentence_is_heard_again():
+@pytest.mark.parametrize(("after_a_pause", "second_hearings"), [(True, 1), (False, 0)])
+def test_one_word_written_for_a_sentence_is_heard_again_unless_talk_is_running(after_a_pause, second_hearings):
     table = Table("lighthouse")
-    table.say("Banana.")
+    table.say("Banana.", whole=after_a_pause)
     table.interpreter.hear(Stretch(9, Stage.DONE, np.zeros(16000), 5.0, 5.0, 7.5, 7.5, whole=True))
-    assert table.second_hearings == 1
+    assert table.second_hearings == second_hearings
 
 
 def test_no_time_is_spent_on_a_second_hearing_of_a_clear_case_or_running_talk_or_in_a_hurry():

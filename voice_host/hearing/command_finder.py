@@ -99,8 +99,8 @@ class CommandFinder:
         noise = 1 - clarity(inquiry.stretch.samples)
         if self._guessing:  # every scrap of table talk, and every further way to say it, is a chance of a false ending
             score -= _CAUTION * (2 * noise + (lead.text != usual or usual.startswith(self._language.host_word)))
-        else:
-            score -= _CAUTION * noise
+        else:  # and a second hearing is a second chance for a stray word
+            score -= _CAUTION * noise * (1 + inquiry.closely)
         return Finding(usual, evidence.place, score, evidence)
 
     def _preference(self, found: Finding) -> float:

@@ -28,6 +28,7 @@ BLOCK = 480
 _WEAK = -0.7  # a score from which a second one of its kind makes a guess
 _WEAK_LASTS = 6.0  # seconds
 _HOST_LASTS = 1.5  # seconds from a lone "host" to its command
+_TALK_LASTS = 20.0  # seconds for which running talk is likely to go on
 
 
 @dataclass
@@ -48,6 +49,7 @@ class _Memory:
     acted_in: Stretch | None = None
     weak_hit: tuple[int, float] = (-1, -math.inf)  # serial and time
     host_called: float = -math.inf
+    talk_ran: float = -math.inf
 
 
 def cut_for(old: Expectation, new: Expectation) -> float | None:
@@ -103,7 +105,7 @@ class Interpreter:
         decision = decider.decide(inquiry, called)
         if stretch.stage is Stage.PAUSING or self._own_voice.said(inquiry, decision):
             return None
-        if decision.doubtful and stretch.whole and not hurried:  # running talk leaves no time for it
+        if self._has_time(inquiry) and decision.doubtful and not hurried:
             inquiry = Inquiry(self._language, self._engine, stretch, closely=True)
             decision = decider.decide(inquiry, called)
             if self._own_voice.said(inquiry, decision):
@@ -130,6 +132,13 @@ class Interpreter:
             self._engine.prepare(period.decider.wanted, soon)
             self._prepared = period
         return period.decider
+
+    def _has_time(self, inquiry: Inquiry) -> bool:
+        """Running talk leaves none for a second hearing, and a gap in it only enough for a word or two."""
+        stretch = inquiry.stretch
+        if not stretch.whole:
+            self._memory.talk_ran = stretch.ended
+        return stretch.whole and (inquiry.short or stretch.started - self._memory.talk_ran > _TALK_LASTS)
 
     def _is_new(self, act: str | None, started: float, stretch: Stretch) -> bool:
         """Windows overlap, and a partial result comes again as a final one."""

@@ -78,7 +78,7 @@ class WhisperEngine:
         key = hashlib.blake2b(stretch.samples.tobytes()).digest(), closely
         longest = 3 + round(self._tokens_a_second * (stretch.ended - stretch.started))
         padding = _CLOSE_PADDING if closely else _PADDING
-        self._pass = self._passes.pop(key, None) or self._decode(stretch.samples, longest, padding)
+        self._pass = self._passes.pop(key) if key in self._passes else self._decode(stretch.samples, longest, padding)
         self._passes[key] = self._pass
         while len(self._passes) > _REMEMBERED:
             self._passes.popitem(last=False)
