@@ -105,7 +105,9 @@ class Interpreter:
         decision = decider.decide(inquiry, called)
         if stretch.stage is Stage.PAUSING or self._own_voice.said(inquiry, decision):
             return None
-        if self._has_time(inquiry) and decision.doubtful and not hurried:
+        if not stretch.whole:
+            self._memory.talk_ran = stretch.ended
+        elif decision.doubtful and not hurried and self._has_time(inquiry):
             inquiry = Inquiry(self._language, self._engine, stretch, closely=True)
             decision = decider.decide(inquiry, called)
             if self._own_voice.said(inquiry, decision):
@@ -134,11 +136,8 @@ class Interpreter:
         return period.decider
 
     def _has_time(self, inquiry: Inquiry) -> bool:
-        """Running talk leaves none for a second hearing, and a gap in it only enough for a word or two."""
-        stretch = inquiry.stretch
-        if not stretch.whole:
-            self._memory.talk_ran = stretch.ended
-        return stretch.whole and (inquiry.short or stretch.started - self._memory.talk_ran > _TALK_LASTS)
+        """A gap in running talk leaves only enough for a second hearing of a word or two."""
+        return inquiry.short or inquiry.stretch.started - self._memory.talk_ran > _TALK_LASTS
 
     def _is_new(self, act: str | None, started: float, stretch: Stretch) -> bool:
         """Windows overlap, and a partial result comes again as a final one."""
