@@ -79,7 +79,7 @@ async def with_sockets(host: Play) -> Times:
         for piece in count():
             points = (piece % 1000, piece // 1000, 500, 500)
             inked[points] = time.perf_counter()
-            await phones[ARTIST].send("ink", starts=piece % 30 == 0, pen=0, points=points)
+            await phones[ARTIST].draw(piece // 30, points, offset=piece % 30 * len(points))
             await asyncio.sleep(INK_SECONDS)
 
     async with Room(host.urls) as room:
@@ -99,7 +99,7 @@ async def with_sockets(host: Play) -> Times:
                 await until(lambda state=state: len(arrivals[state]) == len(phones))
                 taps.append(max(arrivals.pop(state)) - tapped)
         drawing.cancel()
-    # Ink sent while the sand stood is refused, and reaches nobody.
+    # The last ink is still under way.
     ink = [max(arrivals[points]) - sent for points, sent in inked.items() if len(arrivals[points]) == len(phones)]
     return {"a tap, to 16 sockets": taps, "ink, to 16 sockets": ink}
 
@@ -130,9 +130,9 @@ def with_pages(host: Play) -> Times:
             expect(judge.locator(".ink path")).to_have_count(stroke + 1)
             time.sleep(REST_SECONDS)
             for command, state in TAPS:
+                expect(judge.locator(f"[name={command}]")).to_be_enabled()
                 taps.append(judge.evaluate(TAP, command))
                 expect(judge.locator("body")).to_have_attribute("data-state", state)
-                time.sleep(REST_SECONDS / 2)  # or a slow page would rightly skip a state
             artist.mouse.up()
         for phone in phones:
             expect(phone.locator("body")).to_have_attribute("data-state", "performing")

@@ -1,10 +1,14 @@
 """Start-up, memory and idle CPU of the real `voice-host play`: `python -m benchmarks.resources [--engine] [--model]`.
 
 It uses the test sound card, and needs the models to be on the disk. The browser is not counted.
+
+`--korean` puts Vosk's small Korean model in the place of the English and Polish ones, to weigh both engines where those
+cannot be had. It decodes the same talk, but its grammars are all but empty, since it lacks the words.
 """
 
 import argparse
 import contextlib
+import os
 import statistics
 import tempfile
 import time
@@ -12,17 +16,21 @@ from pathlib import Path
 
 import psutil
 
+from tests.support import korean
 from tests.support.product import TEAMS, Product
 from tests.support.soundcard import SoundCard, wait_for
 from tests.support.table import Table, board
 from tests.support.voices import speak
 from voice_host.cards import built_in
 from voice_host.game.decks import Wear, key
+from voice_host.models.catalogue import catalogue
+from voice_host.models.finding import location
 from voice_host.storage import games
 from voice_host.storage.database import transaction
 from voice_host.storage.records import CardChoice
 
 STARTS, STORED_GAMES, QUIET_SECONDS = 9, 1000, 20
+LIBRARIES = {"Vosk": "libvosk", "Whisper": "libctranslate2", "Piper": "onnxruntime"}
 
 
 def fill(folder: Path) -> None:
@@ -36,6 +44,14 @@ def fill(folder: Path) -> None:
         for _ in range(STORED_GAMES):
             games.update(db, games.add(db, "en", CardChoice()), table.host.turns.game, {}, unchanged=0, over=True)
         games.add_wear(db, "en", {key(phrase): Wear(n, n) for n, phrase in enumerate(built_in("en"), 1)})
+
+
+def stand_in_for_vosk(folder: Path) -> None:
+    folder.mkdir()
+    for entry in catalogue():
+        if place := korean.model_folder() if entry.engine == "vosk" else location(entry):
+            (folder / entry.name).symlink_to(place)
+    os.environ["VOICE_HOST_MODELS"] = str(folder)
 
 
 def first_word(card: SoundCard, folder: Path, flags: list[str]) -> float:
@@ -68,6 +84,15 @@ def megabytes(game: Product) -> tuple[float, float]:
     return sum(size.pss for size in sizes) / 1e6, sum(size.rss for size in sizes) / 1e6
 
 
+def loaded(game: Product) -> str:
+    """As the processes' memory shows it, since a host plays on without a model that does not load."""
+    files = ""
+    for process in family(game):
+        with contextlib.suppress(psutil.Error):
+            files += " ".join(mapped.path for mapped in process.memory_maps())
+    return ", ".join(name for name, library in LIBRARIES.items() if library in files) or "no model"
+
+
 def quiet_cpu(game: Product) -> float:
     before = cpu_seconds(game)
     time.sleep(QUIET_SECONDS)
@@ -88,16 +113,24 @@ def in_play(card: SoundCard, folder: Path, lang: str, flags: list[str]) -> str:
         for _ in range(4):
             card.speak(talk)
             sizes.append(megabytes(game))
+        models = loaded(game)
+        if line := game.next(0):
+            raise SystemExit(f"the round did not last: {line['said']}")
     pss, rss = max(sizes)
-    return f"{lang}: {pss:.0f} MB PSS ({rss:.0f} MB RSS); {cpu:.1%} of a core in a quiet room with the sand running"
+    memory = f"{pss:.0f} MB PSS ({rss:.0f} MB RSS)"
+    return f"{lang}, with {models}: {memory}; {cpu:.1%} of a core in a quiet room with the sand running"
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--engine")
     parser.add_argument("--model")
-    flags = [word for name, value in vars(parser.parse_args()).items() if value for word in (f"--{name}", value)]
+    parser.add_argument("--korean", action="store_true")
+    options = vars(parser.parse_args())
+    flags = [word for name in ("engine", "model") if options[name] for word in (f"--{name}", options[name])]
     with tempfile.TemporaryDirectory() as scratch, SoundCard(noise=True) as card:
+        if options["korean"]:
+            stand_in_for_vosk(Path(scratch, "models"))
         empty, full = Path(scratch, "empty"), Path(scratch, "full")
         fill(full)
         first_word(card, empty, flags)  # to warm the disk's cache

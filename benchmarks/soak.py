@@ -1,8 +1,8 @@
 """500 turns without a restart: `python -m benchmarks.soak [--turns] [--lang] [--engine] [--model]`.
 
 The live loop runs with its real store, screens, voice, speaker and recogniser. In every turn a synthetic voice says
-the phrase, and that audio is fed as fast as the recogniser takes it. The commands are typed, and so is a phrase that
-was missed. Memory, threads and open files are those of the host and all its children.
+the phrase. The commands are tapped or typed, and so is a phrase that was missed, without hearing the host out.
+Memory, threads and open files are those of the host and all its children.
 """
 
 import argparse
@@ -24,15 +24,18 @@ from voice_host.cards import standard_board
 from voice_host.errors import warn
 from voice_host.events import Condition, Health, Part, Tapped, Typed
 from voice_host.host.host import Host
-from voice_host.host.live import Live
 from voice_host.host.plan import Plan
-from voice_host.host.room import Room
+from voice_host.intents import Command
+from voice_host.live.loop import Live
+from voice_host.live.room import Room
 from voice_host.storage.journal import Journal
 from voice_host.storage.records import CardChoice
 from voice_host.storage.settings import Settings
-from voice_host.words.language import load_language
+from voice_host.words.commands import option
+from voice_host.words.language import Language, load_language
 
 EVERY, BLOCK = 50, 480
+PATIENCE = 3  # seconds of quiet after a phrase, in which it may still be heard
 
 
 def usage() -> tuple[float, int, int]:
@@ -47,10 +50,9 @@ def usage() -> tuple[float, int, int]:
 
 
 class Players:
-    def __init__(self, room: Room, card: SoundCard, lang: str, turns: int) -> None:
-        self.room, self.card, self.lang, self.turns = room, card, lang, turns
-        self.scene, self.done, self.report = None, False, []
-        self._clock = self._audio = 0.0  # the audio's own time runs ahead of the host's
+    def __init__(self, room: Room, card: SoundCard, language: Language, turns: int) -> None:
+        self.room, self.card, self.language, self.turns = room, card, language, turns
+        self.scene, self.turn, self.done, self.report = None, 0, False, []
 
     def watch(self, scene, _quiet) -> None:
         self.scene = scene
@@ -64,41 +66,48 @@ class Players:
     def _play(self) -> None:
         self.room.events.put(Health(Part.MICROPHONE, Condition.WORKING))
         wait_for(lambda: self.scene and self.scene.listening, timeout=120)
-        began, turn, heard, samples = time.monotonic(), 0, 0, []
-        while turn < self.turns:
+        began, heard, samples = time.monotonic(), 0, []
+        while self.turn < self.turns:
             scene = self.scene
             if scene.state != "performing":
-                answers = [button for button in scene.buttons if button.main and button.command != "nobody"]
-                numbered = [button for button in answers if button.value is not None]
-                button = numbered[turn % len(numbered)] if numbered else answers[0]
-                self.room.events.put(Tapped(button.command, button.value, scene.step))
+                self.room.events.put(self._answer(scene))
             else:
-                turn += 1
                 heard += self._guess(scene)
+                self.turn += 1
                 self.card.speaker.forget()
                 self.card.room.forget()
-                samples.append(usage() if turn % EVERY > EVERY - 5 or turn % EVERY == 0 else None)
-                if turn % EVERY == 0:  # a voice's process comes and goes, hence the median
+                if -self.turn % EVERY < 5:
+                    samples.append(usage())
+                if self.turn % EVERY == 0:  # a voice's process comes and goes, hence the median
                     memory, threads, files = map(statistics.median, zip(*samples[-5:], strict=True))
-                    self.report.append(f"turn {turn:>4}: {memory:.0f} MB, {threads} threads, {files} open files")
+                    self.report.append(f"turn {self.turn:>4}: {memory:.0f} MB, {threads} threads, {files} open files")
             wait_for(lambda: self.scene.step != scene.step)  # noqa: B023
-        pace = self._audio / (time.monotonic() - began)
-        self.report.append(f"heard {heard} of {turn} phrases; audio was fed at {pace:.1f} times real time")
+        self.report.append(f"heard {heard} of {self.turn} phrases in {time.monotonic() - began:.0f} s")
+
+    def _answer(self, scene) -> Tapped | Typed:
+        # These buttons would come only with the card, once the host has told the others to look away.
+        if scene.state == "choosing_phrase":
+            return Typed(str(self.turn % 6 + 1))
+        if scene.state in ("memorising", "showing"):
+            return Typed(option(self.language, Command.READY).ways[0])
+        answers = [button for button in scene.buttons if button.main and button.command != "nobody"]
+        numbered = [button for button in answers if button.value is not None]
+        button = numbered[self.turn % len(numbered)] if numbered else answers[0]
+        return Tapped(button.command, button.value, scene.step)
 
     def _guess(self, scene) -> bool:
+        """In real time: sound that came in a burst would make the host take itself for slow, and change its model."""
         phrase = scene.secret.phrases[0].text
-        audio = in_a_row(2, speak(phrase, self.lang), 1)
-        self._clock = max(self._clock, time.monotonic())
-        for block in audio.reshape(-1, BLOCK):
-            self.room.ears.feed(block, np.zeros_like(block), self._clock)
-            self._clock += BLOCK / RATE
-        self._audio += len(audio) / RATE
-        deadline = time.monotonic() + 1.5
-        while self.scene.step == scene.step and time.monotonic() < deadline:
-            time.sleep(0.01)
-        if missed := self.scene.step == scene.step:
-            self.room.events.put(Typed(phrase))
-        return not missed
+        audio = in_a_row(0.5, speak(phrase, self.language.code), PATIENCE)
+        at = time.monotonic()
+        for block in audio[: len(audio) // BLOCK * BLOCK].reshape(-1, BLOCK):
+            if self.scene.step != scene.step:
+                return True
+            time.sleep(max(0.0, at + BLOCK / RATE - time.monotonic()))
+            self.room.ears.feed(block, np.zeros_like(block), at)
+            at += BLOCK / RATE
+        self.room.events.put(Typed(phrase))
+        return False
 
 
 def main() -> None:
@@ -116,10 +125,12 @@ def main() -> None:
         journal = stack.enter_context(contextlib.closing(Journal(folder, warn)))
         room = Room(stack, language, Settings(engine=options.engine), model_folder=options.model, model_needed=True)
         host = Host(Plan(language, standard_board(), TEAMS, cards=CardChoice(seed=1)), journal, time.monotonic())
-        players = Players(room, card, options.lang, options.turns)
+        players = Players(room, card, language, options.turns)
         threading.Thread(target=players.play, daemon=True).start()
         Live(host, room, on_scene=players.watch).run(until=lambda: players.done)
     print("\n".join(players.report))
+    if players.turn < options.turns:
+        raise SystemExit(f"the players got no further than turn {players.turn}")
 
 
 if __name__ == "__main__":

@@ -33,17 +33,30 @@ need_system() {
     need_packages ${python[@]+"${python[@]}"} ca-certificates espeak-ng libportaudio2 libasound2-plugins libatomic1 "$@"
 }
 
+# Prints a Python that pyproject.toml's requires-python allows.
+find_python() {
+    local name
+    for name in python3 python3.14 python3.13 python3.12 python3.11; do
+        if "$name" -c 'import sys; sys.exit(not (3, 11) <= sys.version_info < (3, 15))' 2>/dev/null; then
+            echo "$name"
+            return
+        fi
+    done
+    echo "voice-host needs Python 3.11 to 3.14." >&2
+    return 2
+}
+
 # Installs the project into .venv, with the given extra, unless that was done for this pyproject.toml.
 need_python() {
     local extra=${1:-} stamp=$venv/installed${1:+-$1}
     local wanted="$root $(cksum <"$root/pyproject.toml")"
     [ "$(cat "$stamp" 2>/dev/null)" != "$wanted" ] || return 0
-    if ! python3 -c 'import sys; sys.exit(sys.version_info < (3, 11))' 2>/dev/null; then
-        echo "voice-host needs Python 3.11 or newer, as python3." >&2
-        exit 2
-    fi
     echo "Installing voice-host into $venv. This is done once." >&2
-    [ -x "$venv/bin/pip" ] || python3 -m venv "$venv" >&2
+    if [ ! -x "$venv/bin/pip" ]; then
+        local python
+        python=$(find_python)
+        "$python" -m venv "$venv" >&2
+    fi
     "$venv/bin/python" -m pip install --quiet --editable "$root${extra:+[$extra]}" >&2 </dev/null
     echo "$wanted" >"$stamp"
 }

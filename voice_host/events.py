@@ -5,13 +5,14 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 
 from voice_host.game.pieces import Strictness
+from voice_host.intents import Intent
 
 
 @dataclass(frozen=True)
 class Heard:
     """An utterance from the microphone.
 
-    `text` is the transcript or, where the sound was judged to be a command, that command's words.
+    `text` is the transcript, and may be empty. The host reads it for the phrase's words, never for a command.
     `guess` says that the sound holds the card's phrase, whatever the transcript made of it.
     """
 
@@ -19,6 +20,9 @@ class Heard:
     started: float
     ended: float
     guess: bool = False
+    intent: Intent | None = None  # as the listener understood it
+    doubtful: bool = False  # the intent is a faint accept or foul, to be asked about
+    slips: tuple[str, ...] = field(default=(), repr=False)  # forbidden words that were noticed in the sound
 
 
 @dataclass(frozen=True)
@@ -46,11 +50,34 @@ class Tapped:
 
 @dataclass(frozen=True)
 class SetUp:
-    """The table's set-up form: each team's name, which may be blank, with its players. Three alone are one each."""
+    """The table's form, in the set-up or between turns. What is None stays as it is.
+
+    `teams` has each team's name, which may be blank, with its players. Three alone are one each.
+    """
 
     teams: tuple[tuple[str, tuple[str, ...]], ...]
     strictness: Strictness
     pace: int
+    hourglass: float | None = None
+    minutes: float | None = None  # of play from now on; 0 is no limit
+    players_before: frozenset[str] | None = None  # when the form was opened, so that it drops nobody who joined since
+    renamed: tuple[tuple[str, str], ...] = ()  # players whose names were typed over: the old, and the new
+
+
+@dataclass(frozen=True)
+class Joined:
+    """A newcomer has typed a name on a phone. With no team, it is the smallest."""
+
+    player: str
+    team: int | None = None
+
+
+@dataclass(frozen=True)
+class Changed:
+    """A change of players, pawns or time, made with the controls of a big screen that showed this `step`."""
+
+    intent: Intent
+    step: int
 
 
 @dataclass(frozen=True)
@@ -58,6 +85,39 @@ class PhonesChanged:
     """The players whose phones are connected now."""
 
     players: frozenset[str]
+
+
+@dataclass(frozen=True)
+class WindowChanged:
+    """Whether a card window is connected now. Once this has come, the host counts on having one.
+
+    None takes that back: the browser did not start.
+    """
+
+    open: bool | None
+
+
+@dataclass(frozen=True)
+class CardShown:
+    """A screen has painted the card of `Secret.viewing`: this player's phone or, with None, the card window."""
+
+    viewing: int
+    player: str | None
+
+
+@dataclass(frozen=True)
+class AccessChanged:
+    """What lets open pages back in after a restart. `access` is JSON that only the screens read, and is secret."""
+
+    access: str = field(repr=False)
+    phones: bool
+
+
+@dataclass(frozen=True)
+class AddressMoved:
+    """The pages of the earlier start cannot reach this one."""
+
+    phones: bool
 
 
 @dataclass(frozen=True)
@@ -99,6 +159,8 @@ class Condition(StrEnum):
     LOST = "lost"  # it vanished, froze or crashed
     SILENT = "silent"  # a microphone that gives only zeros
     SLOW = "slow"  # a recogniser that skips work or took a smaller model
+    COMING = "coming"  # a recogniser whose model is being downloaded
+    LOCKED = "locked"  # a store that another program holds
 
 
 @dataclass(frozen=True)
@@ -114,5 +176,22 @@ class Health:
     since: float | None = None
 
 
-Event = Heard | CaughtUp | Typed | Tapped | SetUp | PhonesChanged | Drawn | SpeechStarted | SpeechEnded | Health
+Event = (
+    Heard
+    | CaughtUp
+    | Typed
+    | Tapped
+    | SetUp
+    | Joined
+    | Changed
+    | PhonesChanged
+    | WindowChanged
+    | CardShown
+    | AccessChanged
+    | AddressMoved
+    | Drawn
+    | SpeechStarted
+    | SpeechEnded
+    | Health
+)
 Post = Callable[[Event], None]

@@ -3,18 +3,14 @@
 from dataclasses import dataclass, field
 
 from voice_host.game.pieces import Agreement, Board, Mode, Outcome, State, Step, Team
+from voice_host.intents import Command
 
 
 @dataclass(frozen=True)
 class Button:
-    """A command that works now. `label` is what one would say, in the game's language. It never holds a secret.
+    """A command that works now. `label` is what one would say, in the game's language. It never holds a secret."""
 
-    Commands: accept, foul, reject, give_up, ready, nobody, play_again, quit, pause, resume, undo, score, time, repeat,
-    help, rules, hint, show_card, next_player, louder, quieter, yes, no; and with a `value`: deck (3 to 5),
-    phrase (1 to 6), claim (a team's index) and answer (a choice in the set-up).
-    """
-
-    command: str
+    command: Command
     label: str
     value: int | None = None
     main: bool = False  # the answer that the host is waiting for, not just something that can be asked
@@ -38,6 +34,7 @@ class Secret:
     for_demonstrator: bool  # on their own phone
     for_judges: bool  # on the phones of the other teams; never in an open round
     slips: tuple[str, ...] = field(default=(), repr=False)  # forbidden words heard in a describe round
+    viewing: int = 0  # while the card is out to be read: the number by which a screen confirms it
 
 
 @dataclass(frozen=True)
@@ -49,6 +46,7 @@ class Turn:
     deck: int | None
     open: bool
     outcome: Outcome | None  # in `confirming` and `claiming`: what is about to stand
+    held: bool = False  # after a protest, the host waits for a ruling
 
 
 @dataclass(frozen=True)
@@ -73,14 +71,24 @@ class Played:
     seconds: float
     steps: tuple[Step, ...]
     drawing: str | None = None
+    rival: str | None = None  # the team that guessed it, if not the Demonstrator's
 
 
 @dataclass(frozen=True)
 class Award:
-    """Both in the game's language."""
+    """`title` and `text` are in the game's language, and the text names the holders."""
 
     title: str
     text: str
+    holders: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Progress:
+    """A download. `text` is in the game's language, and `share` runs from 0 to 1 where the size is known."""
+
+    text: str
+    share: float | None = None
 
 
 @dataclass(frozen=True)
@@ -103,3 +111,13 @@ class Scene:
     played: tuple[Played, ...] = ()  # an undo takes the last one off, and its phrase is a secret again
     winners: tuple[int, ...] = ()
     awards: tuple[Award, ...] = ()
+    tally: tuple[int, ...] = ()  # each team's wins against these others, once they have played more than one game
+    question: str = ""  # that stands over the state, and waits for an answer
+    progress: tuple[Progress, ...] = ()
+    time_left: Sand | None = None  # of a game with a time limit
+    last_lap: bool = False
+    changeable: bool = False  # the players, the pawns and what was agreed can be changed now
+    forms_asked: int = 0  # grows whenever the table asks for the form
+    renamed: tuple[tuple[str, str], ...] = ()  # players' old and new names, after a change
+    no_screen: bool = False  # the card is due, and no screen can show it
+    leaving: bool = False  # the table has quit

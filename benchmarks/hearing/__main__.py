@@ -7,13 +7,14 @@ import platform
 import sys
 from pathlib import Path
 
-from benchmarks.hearing import recordings
-from benchmarks.hearing.room import Subject
+from benchmarks.hearing import calls
+from tests.support import recordings
+from tests.support.rooms import Subject
 from voice_host.errors import BadInput, Unavailable
 from voice_host.storage.settings import ENGINES
 from voice_host.words.language import available
 
-PARTS = ("accuracy", "stream", "commands", "own_voice", "delay", "decks")
+PARTS = ("party", "accuracy", "stream", "commands", "wordings", "own_voice", "delay", "decks")
 
 
 def main():
@@ -23,14 +24,18 @@ def main():
     parser.add_argument("--engine", choices=ENGINES)
     parser.add_argument("--model", type=Path, metavar="DIR")
     parser.add_argument("--limit", type=int, metavar="N", help="trials, rounds, voices, lines or phrases")
+    parser.add_argument("--kokoro", type=Path, metavar="DIR", help="Kokoro's voices, for the commands")
     arguments = parser.parse_args()
+    calls.KOKORO = arguments.kokoro
     if unknown := set(arguments.parts) - set(PARTS):
         parser.error(f"there is no part {unknown.pop()!r}")
     if not recordings.FOLDER.is_dir():
-        parser.error(f"the recordings are not in {recordings.FOLDER}; see docs/hearing.md")
+        parser.error(f"the recordings are not in {recordings.FOLDER}; see docs/benchmarks.md")
     for lang in [arguments.lang] if arguments.lang else available():
         subject = Subject(lang, arguments.engine, arguments.model)
-        print(f"# {lang}: {subject.model.name} on {os.cpu_count()} cores of {platform.machine()}", flush=True)
+        if not (names := " and ".join(model.name for model in subject.models)):
+            parser.error(f"there is no model: run voice-host models --fetch --lang {lang}")
+        print(f"# {lang}: {names} on {os.cpu_count()} cores of {platform.machine()}", flush=True)
         for part in arguments.parts or PARTS:
             print(f"## {part}", flush=True)
             for line in importlib.import_module(f"benchmarks.hearing.{part}").run(subject, arguments.limit):

@@ -5,7 +5,7 @@ import subprocess
 import sys
 from collections import Counter
 
-from benchmarks.hearing import recordings
+from tests.support import recordings
 
 
 def run(subject, limit=None, rooms=recordings.ROOMS):

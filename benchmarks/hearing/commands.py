@@ -1,89 +1,78 @@
-"""The rulings and the deck numbers in eight synthetic voices, the numbers in human ones, and other talk."""
+"""Answers between rounds, in voices that the spotter never heard, and talk that must not pass for a command."""
 
 import random
 
-from benchmarks.hearing import recordings
-from benchmarks.hearing.room import listen, share
-from tests.support.voices import speak, voices
-from voice_host.game.pieces import Phrase, State
-from voice_host.words.commands import find_command
-from voice_host.words.understanding import expectation, options
+from benchmarks.hearing import calls
+from tests.support import recordings
+from tests.support.rooms import expectation, share
+from voice_host.game.pieces import State
+from voice_host.intents import Command
+from voice_host.words.understanding import understand
 
-CARD = Phrase("xylophone")
+CARD = "xylophone"
+# Model-written.
 TABLE_TALK = {
-    "en": ("I can't accept that", "foul weather", "no foul", "don't give up"),
-    "pl": ("to nie jest zaliczone", "żaden faul", "nie poddajemy się"),
-}
+    "en": (
+        "like a horse, except with stripes", "they go out in foul weather", "I can't accept that", "that's no foul",
+        "it has a foul smell", "shops accept it instead of money", "everybody except the driver", "don't give up",
+        "foul play in a detective story", "all birds fly, except this one",
+    ),
+    "pl": (
+        "to nie jest zaliczone", "żaden faul", "nie poddajemy się", "piłkarz dostaje to za faul w polu karnym",
+        "jak masz zaliczone wszystkie egzaminy", "sędzia gwiżdże faul i daje kartkę",
+    ),
+}  # fmt: skip
 
 
 def obeyed(subject, state, sound):
-    """The first option that the host would act on."""
-    listener = subject.listener()
-    listener.expect(expectation(subject.language, state, CARD if state is State.PERFORMING else None), 0.0)
-    texts = [heard.text for heard in listen(listener, sound) + listener.flush()]
-    found = (find_command(subject.language, text, options(subject.language, state)) for text in texts)
-    return next(filter(None, found), None)
+    """The first utterance that the host would act on."""
+    expected = expectation(subject.language, state, CARD if state is State.PERFORMING else None)
+    return next((heard for heard in subject.room(expected).heard(sound) if heard.intent), None)
 
 
-def asked(subject):
-    wanted = {State.PERFORMING: ("accept", "foul"), State.CONFIRMING: ("reject",), State.CHOOSING_DECK: ("deck",)}
-    return [
-        (state, option)
-        for state, names in wanted.items()
-        for option in options(subject.language, state)
-        if option.command in names
-    ]
-
-
-def everyday(language):
-    """Each command once in its usual words, the numbers with a word before them, and some after "host"."""
-    seen = set()
-    for state in State:
-        for option in options(language, state):
-            if option.needs_host and option.command in ("pause", "time", "show_card"):
-                yield state, option, f"{language.host_word}, {option.ways[0]}"
-            elif (way := option.ways[option.value is not None]) not in seen:
-                seen.add(way)
-                yield state, option, way
+def answers(subject):
+    states = (State.CHOOSING_DECK, State.MEMORISING)
+    asked = [(state, option) for state in states for option in expectation(subject.language, state).context.options]
+    return [(state, option) for state, option in asked if option.command in (Command.DECK, Command.READY)]
 
 
 def run(subject, limit=None):
-    speakers = voices(subject.lang)[:limit]
-    synthetic = [
-        (state, option, voice, speak(option.ways[0], subject.lang, voice))
-        for state, option in asked(subject)
-        for voice in speakers
-    ]
+    voices = calls.voices(subject.lang)[:limit]
     alone = [trial for trial in recordings.trials(subject.lang) if trial.kind == "alone"]
+    synthetic = [
+        (state, option, voice, calls.call(option.ways[0], subject.lang, voice))
+        for state, option in answers(subject)
+        for voice in voices
+    ]
     human = [
         (state, option, trial.audio, recordings.read(trial.audio))
-        for state, option in asked(subject)
+        for state, option in answers(subject)
         for trial in [trial for trial in alone if trial.phrase == option.ways[0]][:limit]
     ]
+    for name, said in (("synthetic", synthetic), ("human", human)):
+        missed, wrong = [], 0
+        for state, option, voice, sound in said:
+            heard = obeyed(subject, state, recordings.in_room(sound, "table", option.ways[0] + voice))
+            if not heard or (heard.intent.command, heard.intent.value) != (option.command, option.value):
+                missed.append(f"{option.ways[0]} ({voice})")
+                wrong += bool(heard)
+        yield f"answers at the table, {name}: {len(said) - len(missed)} of {len(said)}, {wrong} taken for another"
+        yield f"  missed: {', '.join(missed) or 'none'}"
+
+    talk = [(text, voice) for at, text in enumerate(TABLE_TALK[subject.lang]) for voice in voices[at % 4 :: 4]]
     for room in recordings.ROOMS:
-        for name, said in (("synthetic", synthetic), ("human", human)):
-            heard = [
-                obeyed(subject, state, recordings.in_room(sound, room, option.ways[0] + voice)) == option
-                for state, option, voice, sound in said
-            ]
-            missed = [
-                f"{option.ways[0]} ({voice})" for (_, option, voice, _), hit in zip(said, heard, strict=True) if not hit
-            ]
-            yield f"{room}, {name}: {share(heard)}; missed: {', '.join(missed) or 'none'}"
-    heard = {
-        f"{way} ({voice})": obeyed(subject, state, recordings.in_room(speak(way, subject.lang, voice), "quiet", 0))
-        == option
-        for number, (state, option, way) in enumerate(everyday(subject.language))
-        for voice in [speakers[(number + turn * 3) % len(speakers)] for turn in range(2)]
-    }
-    missed = ", ".join(said for said, hit in heard.items() if not hit)
-    yield f"quiet, other commands and everyday variants: {share(list(heard.values()))}; missed: {missed or 'none'}"
-    talk = [speak(text, subject.lang, voice) for text in TABLE_TALK.get(subject.lang, ()) for voice in speakers[:4]]
-    acted = [bool(obeyed(subject, State.PERFORMING, recordings.in_room(sound, "quiet", 0))) for sound in talk]
-    yield f"talk that holds a command's word, taken for a command: {share(acted)}"
+        sounds = [recordings.in_room(calls.call(text, subject.lang, voice), room, text + voice) for text, voice in talk]
+        acted = [
+            (text, heard)
+            for (text, _), sound in zip(talk, sounds, strict=True)
+            if (heard := obeyed(subject, State.PERFORMING, sound))
+        ]
+        ended = [text for text, heard in acted if not heard.doubtful]
+        yield f"{len(talk)} sentences, {room}: {len(acted) - len(ended)} questions, and rounds ended by {ended}"
+
     for state in (State.CHOOSING_DECK, State.CONFIRMING):
-        known = options(subject.language, state)
-        others = [trial for trial in alone if trial.held_out and not find_command(subject.language, trial.label, known)]
+        known = expectation(subject.language, state).context
+        others = [trial for trial in alone if trial.held_out and not understand(subject.language, trial.label, known)]
         acted = [
             bool(obeyed(subject, state, recordings.in_room(recordings.read(trial.audio), "table", trial.audio)))
             for trial in random.Random(state.value).sample(others, limit or 40)

@@ -2,16 +2,16 @@
 
 import random
 
-from benchmarks.hearing import recordings
-from benchmarks.hearing.room import share
+from tests.support import recordings
+from tests.support.rooms import share
 from tests.support.voices import speak, voices
 from voice_host.cards import built_in
 from voice_host.game.pieces import Strictness
-from voice_host.hearing.judging import Judge
+from voice_host.judge import Judge
 
 
 def run(subject, limit=None):
-    judge = Judge(subject.language, Strictness.NORMAL, lambda: subject.model)
+    judge = Judge(subject.language, Strictness.NORMAL, lambda: subject.engines)
     phrases = built_in(subject.lang)
     first, second = [], []
     for phrase in random.Random(0).sample(phrases, len(phrases))[:limit]:

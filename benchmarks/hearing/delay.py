@@ -7,14 +7,16 @@ from pathlib import Path
 
 import numpy as np
 
-from benchmarks.hearing import recordings
-from benchmarks.hearing.room import trimmed
+from tests.support import recordings
 from tests.support.product import TEAMS, Product
+from tests.support.rooms import trimmed
 from tests.support.soundcard import SoundCard, wait_for
 from tests.support.voices import speak, voices
 from voice_host.hearing.audio import RATE
-from voice_host.hearing.mel import log_mel
-from voice_host.hearing.models import choose_model
+from voice_host.hearing.engines.mel import log_mel
+from voice_host.intents import Command
+from voice_host.models.finding import find_models
+from voice_host.words.commands import option
 
 AUDIBLE = 0.02
 CHIME = 0.25  # louder than any grain of the hourglass
@@ -37,8 +39,8 @@ def to_the_sand(game, language):
     answers = {
         "choosing_deck": "3",
         "choosing_phrase": "1",
-        "memorising": language.data["commands"]["ready"][0],
-        "showing": language.data["commands"]["ready"][0],
+        "memorising": option(language, Command.READY).ways[0],
+        "showing": option(language, Command.READY).ways[0],
     }
     while game.line["state"] != "performing":
         game.type(answers[game.line["state"]])
@@ -66,7 +68,7 @@ def delays(subject, sounds, folder):
             else:
                 yield None
             while game.line["state"] != "choosing_deck":
-                game.type(subject.language.data["commands"]["foul"][0])
+                game.type(option(subject.language, Command.FOUL).ways[0])
                 game.next()
             card.room.forget()
             card.speaker.forget()
@@ -76,14 +78,14 @@ def stock_way(subject, sounds):
     """Half a second of silence, then Whisper with its 30 s window on one thread. No sound card is counted."""
     import ctranslate2
 
-    model = choose_model(subject.language, "whisper", None, lambda _: None)
+    (model,) = find_models(subject.language, "whisper", None, lambda _: None)
     whisper = ctranslate2.models.Whisper(str(model.path), compute_type="int8", intra_threads=1)
     prompt = ["<|startoftranscript|>", f"<|{subject.lang}|>", "<|transcribe|>", "<|notimestamps|>"]
     times = []
     for sound in list(sounds.values())[:5]:
         began = time.perf_counter()
         whisper.generate(
-            ctranslate2.StorageView.from_array(log_mel(sound, 3000, whisper.n_mels)[None]), [prompt], beam_size=1
+            ctranslate2.StorageView.from_array(log_mel(sound, 30.0, whisper.n_mels)[None]), [prompt], beam_size=1
         )
         times.append(STOCK_SILENCE + time.perf_counter() - began)
     return model.name, np.median(times)

@@ -1,90 +1,147 @@
-"""The speaker looped into the microphone, 6 dB louder than a player: the host alone, and players across it."""
+"""The host says the lines of played games, and its speaker reaches the microphone 6 dB louder than a player.
 
+The listener expects what the host expected at that moment of the game. First the host is alone, and whatever the
+listener passes on is a mistake. Then a player picks a deck, after the host's question or in the middle of it.
+"""
+
+import itertools
 import random
-from collections import defaultdict
+import tempfile
+from contextlib import closing
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
 
 import numpy as np
 
-from benchmarks.hearing import recordings
-from benchmarks.hearing.room import add, at_level, echo_of, hiss, listen, share, trimmed
-from tests.support.voices import speak, voices
-from voice_host.game.pieces import State
+from tests.support import recordings
+from tests.support.evenings import SEATINGS, moments, seated
+from tests.support.rooms import add, at_level, echo_of, hiss, share, trimmed
+from tests.support.voices import HostVoice, speak, voices
+from voice_host.game.pieces import DECKS, State
 from voice_host.hearing.audio import RATE
-from voice_host.sound.voice import render
-from voice_host.words.commands import command, find_command
-from voice_host.words.understanding import expect, options
+from voice_host.hearing.listener import BLOCK
+from voice_host.intents import Command
+from voice_host.sound.output import BREATH
+from voice_host.sound.sentences import sentences
+from voice_host.words.commands import option
+from voice_host.words.expectation import Expectation
 
-ECHO = 6.0
-GAP = 1.2
-
-
-class _Anything:
-    """Fills the gaps of a line with a deck's number, the likeliest thing to be obeyed."""
-
-    def __init__(self, word):
-        self._word = word
-
-    def __format__(self, _):
-        return self._word
+ECHO = 6.0  # dB
+LINES, PICKS = 200, 60
+PAUSE, PAUSE_FOR_A_PICK, ANSWER_AFTER = 1.5, 3.5, 0.7  # seconds from the end of a line
 
 
-def host_lines(language, count):
-    entries = language.data["lines"].values()
-    number = _Anything(language.data["numbers"]["names"]["4"][0])
-    wordings = [text for entry in entries for text in ([entry] if isinstance(entry, str) else entry) if len(text) < 120]
-    lines = [text.format_map(defaultdict(lambda: number)) for text in wordings]
-    random.Random(0).shuffle(lines)
-    return (lines * count)[:count]
+@dataclass(frozen=True)
+class Line:
+    """All that the host says in one go."""
+
+    text: str
+    state: State
+    expectation: Expectation
 
 
-def played(subject, lines, gap):
-    """What the speaker plays, and each line with its times."""
-    parts, times, at = [np.zeros(RATE)], [], 1.0
+@dataclass(frozen=True)
+class Sentence:
+    line: Line
+    text: str
+    at: float
+    until: float
+
+
+def game_lines(lang):
+    """Game after game, with each seating in turn."""
+    for seed, seating in enumerate(itertools.cycle(SEATINGS)):
+        with tempfile.TemporaryDirectory() as folder:
+            table = seated(Path(folder), lang, seating, seed)
+            with closing(table.journal):
+                game = [
+                    Line(table.heard, table.host.turns.state, table.host.expectation())
+                    for _ in moments(table, seed)
+                    if table.said
+                ]
+        yield from game
+
+
+def played(say, lines, pause):
+    """What the speaker plays, and for each line its sentences."""
+    parts, spoken, at = [], [], 0.0
     for line in lines:
-        sound = render(line, subject.lang)
-        parts += [sound, np.zeros(round(gap * RATE))]
-        times.append((line, at, at + len(sound) / RATE))
-        at += (len(sound) + len(parts[-1])) / RATE
-    return np.concatenate(parts), times
+        texts = sentences(line.text)
+        spoken.append([])
+        for number, text in enumerate(texts, 1):
+            sound, gap = say(text), round((pause if number == len(texts) else BREATH) * RATE)
+            spoken[-1].append(Sentence(line, text, at, at + len(sound) / RATE))
+            parts.append(np.pad(sound, (0, gap + -(len(sound) + gap) % BLOCK)))
+            at += len(parts[-1]) / RATE
+    return np.concatenate(parts), spoken
 
 
-def actions(subject, known, far, times, players=0.0):
-    listener, near = subject.listener(), echo_of(far, ECHO) + hiss(len(far)) + players
-    listener.expect(expect(known), 0.0)
-    edges = [0, *(round(at * RATE) // 480 * 480 for _, at, _ in times[1:]), len(far)]
-    for line, start, stop in zip(times, edges, edges[1:], strict=False):
-        listener.host_speaks(*line)
-        for heard in listen(listener, near[start:stop], far[start:stop], start / RATE):
-            if option := find_command(subject.language, heard.text, known):
-                yield option, heard
+def passed_on(subject, far, spoken, players=0.0):
+    """Every guess and command that the listener gives the host, with the sentence that was said last."""
+    room, near = subject.room(Expectation()), echo_of(far, ECHO) + hiss(len(far)) + players
+    in_order = [sentence for line in spoken for sentence in line]
+    edges = [*(round(sentence.at * RATE) for sentence in in_order), len(far)]
+    for sentence, (start, stop) in zip(in_order, itertools.pairwise(edges), strict=True):
+        room.listener.expect(sentence.line.expectation, sentence.at)
+        room.listener.host_speaks(sentence.text, sentence.at, sentence.until)
+        for heard in room.heard(near[start:stop], far[start:stop]):
+            if heard.guess or heard.intent:
+                yield sentence, heard
+
+
+def picks(subject, count):
+    """Decks, each with the sound of somebody who says its number: a recorded person, or a synthetic voice."""
+    alone = [trial for trial in recordings.trials(subject.lang) if trial.kind == "alone" and trial.held_out]
+    words = {deck: option(subject.language, Command.DECK, deck).ways[0] for deck in DECKS}
+    speakers = [(deck, voice, None) for deck in DECKS for voice in voices(subject.lang)]
+    speakers += [(deck, None, trial.audio) for deck in DECKS for trial in alone if trial.phrase == words[deck]]
+    return [
+        (deck, trimmed(recordings.read(audio)) if audio else speak(words[deck], subject.lang, voice))
+        for deck, voice, audio in random.Random(0).sample(speakers, min(count, len(speakers)))
+    ]
+
+
+def host_alone(subject, say, count):
+    far, spoken = played(say, itertools.islice(game_lines(subject.lang), count), PAUSE)
+    mistakes = list(passed_on(subject, far, spoken))
+    faint = sum(heard.doubtful for _, heard in mistakes)  # the host drops these while it speaks
+    guesses = sum(heard.guess for _, heard in mistakes)
+    yield (
+        f"{count} lines, {sum(map(len, spoken))} sentences, {len(far) / RATE / 60:.1f} minutes: "
+        f"{len(mistakes) - faint - guesses} commands obeyed, {guesses} guesses taken, {faint} faint rulings"
+    )
+    yield from (f"  {heard.text!r} in {said.line.state}, after {said.text!r}" for said, heard in mistakes)
+
+
+def with_a_player(subject, say, count):
+    picked = picks(subject, count)
+    questions = (line for line in game_lines(subject.lang) if line.state is State.CHOOSING_DECK)
+    # Nobody answers the first, the greeting, from which the echo canceller learns the room.
+    far, spoken = played(say, itertools.islice(questions, len(picked) + 1), PAUSE_FOR_A_PICK)
+    for manner, interrupts in (("waits", False), ("talks over the host", True)):
+        players, times = np.zeros(len(far)), []
+        for (_, sound), line in zip(picked, spoken[1:], strict=True):
+            longest = max(line, key=lambda sentence: sentence.until - sentence.at)
+            middle = (longest.at + longest.until - len(sound) / RATE) / 2
+            times.append(middle if interrupts else line[-1].until + ANSWER_AFTER)
+            add(players, at_level(sound), times[-1])
+        commands = [heard for _, heard in passed_on(subject, far, spoken, players) if heard.intent]
+        right = [
+            [
+                heard
+                for heard in commands
+                if (heard.intent.command, heard.intent.value) == (Command.DECK, deck) and abs(heard.started - at) < 1
+            ]
+            for (deck, _), at in zip(picked, times, strict=True)
+        ]
+        others = len(commands) - sum(map(len, right))
+        yield f"a player who {manner} is heard: {share([bool(each) for each in right])}; other commands: {others}"
 
 
 def run(subject, limit=None):
-    language, count = subject.language, limit or 200
-    # Far more than any one state listens for.
-    every = options(language, State.CHOOSING_PHRASE)[:6] + [
-        command(language, name) for name in language.data["commands"]
-    ]
-    obeyed = [heard.text for _, heard in actions(subject, every, *played(subject, host_lines(language, count), GAP))]
-    yield f"{count} of the host's lines: {len(obeyed)} actions {obeyed or ''}"
-
-    known = options(language, State.CHOOSING_DECK)
-    alone = [trial for trial in recordings.trials(subject.lang) if trial.kind == "alone"]
-    said = [(deck, speak(deck.ways[0], subject.lang, voice)) for deck in known[:3] for voice in voices(subject.lang)]
-    said += [
-        (deck, trimmed(recordings.read(each.audio)))
-        for deck in known[:3]
-        for each in alone
-        if each.phrase == deck.ways[0]
-    ]
-    said = random.Random(0).sample(said, len(said))[:limit]
-    lines = [line for line in host_lines(language, 1000) if len(line) > 35][: len(said) + 2]
-    far, times = played(subject, lines, 2.5)
-    for name, over in (("waits", False), ("talks over the host", True)):
-        players, spoken = np.zeros(len(far)), []
-        for (deck, sound), (_, at, until) in zip(said, times[2:], strict=True):  # the first two teach the canceller
-            spoken.append((deck, (at + until - len(sound) / RATE) / 2 if over else until + 0.7))
-            add(players, at_level(sound), spoken[-1][1])
-        acted = list(actions(subject, known, far, times, players))
-        heard = [any(option == deck and abs(each.started - at) < 1 for option, each in acted) for deck, at in spoken]
-        yield f"a player who {name} is heard: {share(heard)}"
+    voice = HostVoice(subject.language)
+    say = cache(voice.say)  # the host keeps its sentences too
+    yield f"the host's voice: {voice.name}"
+    yield from host_alone(subject, say, limit or LINES)
+    yield from with_a_player(subject, say, limit or PICKS)

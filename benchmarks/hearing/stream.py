@@ -1,29 +1,39 @@
 """Rounds of a minute in which three people talk across each other, with laughter and the hourglass's echo.
 
 One of them never pauses. In every other round a fourth calls the phrase once, 3 to 6 dB louder than they talk. Only
-recordings that were not fitted on are used. The sound is fed as fast as it is decoded, and the lag is that of a queue
-with the measured decoding times and nothing skipped.
+recordings that were not fitted on are used. The listener gets at once all the sound that would have come while it
+worked, as it does live.
 """
 
 import random
 import time
+from collections import deque
 
 import numpy as np
 
-from benchmarks.hearing import recordings
-from benchmarks.hearing.room import add, at_level, blocks, echo_of, hiss, responses, reverberated, share, trimmed
+from tests.support import recordings
+from tests.support.rooms import (
+    add,
+    at_level,
+    blocks,
+    echo_of,
+    expectation,
+    hiss,
+    responses,
+    reverberated,
+    share,
+    trimmed,
+)
 from voice_host.cards import built_in
-from voice_host.game.pieces import Phrase, State, Strictness
+from voice_host.game.pieces import Phrase, Strictness
 from voice_host.hearing.audio import RATE
-from voice_host.hearing.engine import streams
-from voice_host.hearing.listener import Interpreter
-from voice_host.hearing.segments import Segmenter, Stage
+from voice_host.hearing.listener import BLOCK
+from voice_host.intents import Command
 from voice_host.sound.tones import grain
-from voice_host.words.commands import find_command
 from voice_host.words.matching import Guesses
-from voice_host.words.understanding import expectation, options
 
 SECONDS = 60
+ENDINGS = (Command.ACCEPT, Command.FOUL, Command.GIVE_UP)
 # The coffee orders are labelled with their items only.
 UNLABELLED = "can could I get have like want give make brew me a an with and some of please may would cup drink"
 
@@ -75,33 +85,35 @@ def one_round(subject, phrase, planted, rng):
 
 def run(subject, limit=None):
     count = limit or {"en": 40}.get(subject.lang, 20)
-    segmenter, interpreter = Segmenter(), Interpreter(subject.language, subject.model, subject.engine)
-    commands = options(subject.language, State.PERFORMING)
-    hits, delays, false, lags, free_at, busy = [], [], [], [], 0.0, 0.0
+    hits, delays, false, questions, lags, busy = [], [], [], 0, [], 0.0
     for number, (phrase, planted) in enumerate(cards(subject, count, random.Random(0))):
         near, far, called = one_round(subject, phrase, planted, random.Random(number))
-        began, guesses, answered = number * SECONDS, Guesses(subject.language, phrase, Strictness.NORMAL), []
-        interpreter.expect(expectation(subject.language, State.PERFORMING, phrase, serial=number), began)
-        interpreter.prepare()
-        pieces = [piece for block in blocks(near, far, began) for piece in segmenter.feed(*block)]
-        for stretch in pieces + segmenter.flush(began + SECONDS):
-            if stretch.stage is not Stage.DONE and not streams(subject.model):
-                continue
+        room, answered = subject.room(expectation(subject.language, phrase=phrase)), []
+        waiting, now = deque(blocks(near, far)), 0.0
+        while waiting:
+            batch = [waiting.popleft()]
+            now = max(now, batch[0][2] + BLOCK / RATE)
+            while waiting and waiting[0][2] + BLOCK / RATE <= now:
+                batch.append(waiting.popleft())
             clock = time.perf_counter()
-            heard = interpreter.hear(stretch)
+            events = room.listener.hear([frame for block in batch for frame in room.frontend.feed(*block)])
             cost = time.perf_counter() - clock
-            free_at, busy = max(free_at, stretch.ready) + cost, busy + cost
-            lags.append(free_at - stretch.ready)
-            guess = heard and (heard.guess or guesses.hear(heard.text))
-            if guess and called and stretch.at < began + called[1] and stretch.ended > began + called[0]:
-                answered.append(free_at - began - called[1])
-            elif guess or (heard and find_command(subject.language, heard.text, commands)):
-                false.append(f"{heard.text!r} under {phrase.text!r}")
+            now, busy = now + cost, busy + cost
+            lags += [now - at - BLOCK / RATE for _, _, at in batch]
+            for heard in events:
+                if heard.guess and called and heard.started < called[1] and heard.ended > called[0]:
+                    answered.append(now - called[1])
+                elif heard.doubtful:
+                    questions += 1
+                elif heard.guess or (heard.intent and heard.intent.command in ENDINGS):
+                    false.append(f"{heard.text!r} under {phrase.text!r}")
         hits += [bool(answered)] * bool(called)
         delays += answered[:1]
-    yield f"{count} minutes: {len(false)} false endings; planted phrases heard: {share(hits)}"
+    yield f"{count} minutes: {len(false)} false endings, {questions} questions; planted phrases heard: {share(hits)}"
     if delays:
         yield f"from the phrase's end to its ruling: median {np.median(delays):.1f} s"
-    yield f"lag: median {np.median(lags):.2f} s, at most {max(lags):.2f} s"
-    yield f"the engine works {busy / count / SECONDS:.0%} of the time"
+    yield "behind: median {:.2f} s, 99th percentile {:.2f} s, at most {:.2f} s".format(
+        *np.percentile(lags, [50, 99, 100])
+    )
+    yield f"the listener works {busy / count / SECONDS:.0%} of the time"
     yield from (f"  false ending: {each}" for each in false)

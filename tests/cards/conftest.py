@@ -25,6 +25,11 @@ def texts(read):
 
 
 @pytest.fixture
+def warnings(capsys):
+    return lambda: capsys.readouterr().err
+
+
+@pytest.fixture
 def refusal(read):
     """The message for a file, which must be one line that names it."""
 

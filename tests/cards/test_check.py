@@ -66,6 +66,27 @@ def test_polish_rules(check_decks):
     assert "duplicate" not in findings
 
 
+@pytest.mark.parametrize(
+    ("language", "card", "warning"),
+    [
+        (EN, "bee", 'set off by table talk such as "be"'),
+        (EN, "points", 'set off by table talk such as "point"'),
+        (EN, "eye (organ)", 'set off by table talk such as "I"'),
+        (PL, "karty", 'set off by table talk such as "karta"'),
+        (PL, "NATO", 'sounds like table talk such as "na to"'),
+        (PL, "trudny czas", 'set off by table talk such as "trudne czas"'),
+        (PL, "mama", 'sounds like table talk such as "mamy"'),
+        (PL, "tama", 'sounds like table talk such as "tam"'),
+        (PL, "Amor", 'sounds like table talk such as "a może"'),
+    ],
+)
+def test_cards_that_table_talk_would_win_or_nearly(save, language, card, warning):
+    *_, found = (
+        each for each in check_own(save(f"{card}\nhamburger"), language).findings if each.level is Level.WARNING
+    )
+    assert warning in found.text
+
+
 @needs_hunspell
 def test_spelling(check_decks):
     rows = ["colour\tdraw", "flavor\tdraw", "girafe\tdraw", "Gromit\tdraw\tGromit's kenel"]

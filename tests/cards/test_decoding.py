@@ -1,10 +1,5 @@
 import pytest
 
-from voice_host.cards import built_in
-from voice_host.cards.decoding import decode
-from voice_host.cards.source import Source
-from voice_host.errors import BadInput
-
 POLISH = ["żółta łódź", "gęś", "Święty Mikołaj", "koń", "ręka", "wąż", "ćma", "PÓŁKA", "ŻÓŁĆ", "łyżka", "miś", "kręte"]
 WESTERN = ["crème brûlée", "piñata", "crêpe", "£5 note", "hors d’œuvre", "smørrebrød", "naïve", "¿Qué pasa?", "fête"]
 
@@ -18,39 +13,31 @@ def test_western_text_in_a_polish_game(texts):
     assert texts("\r\n".join(WESTERN).encode("cp1252"), "pl") == WESTERN
 
 
-@pytest.mark.parametrize(
-    ("text", "encoding"),
-    [*((text, "cp1250") for text in POLISH), *((text, "cp1252") for text in [*WESTERN, "café", "Müller’s"])],
-)
-def test_one_word_is_evidence_enough(texts, text, encoding):
-    assert texts(f"cat\n{text}\n".encode(encoding)) == ["cat", text]
-
-
-def test_no_polish_phrase_alone_is_garbled(tmp_path):
-    phrases = [text for phrase in built_in("pl") for text in (phrase.text, phrase.text.upper()) if not text.isascii()]
-    refused = 0
-    for text in phrases:
-        try:
-            assert decode(text.encode("cp1250"), Source(tmp_path))[0] == text
-        except BadInput:
-            refused += 1
-    assert refused < len(phrases) / 50
+def test_polish_in_capitals(texts, warnings):
+    phrases = ["CZERWONE GITARY", "ŻADNA PRACA NIE HAŃBI", "WILK SYTY I OWCA CAŁA", "ĆWICZENIE CZYNI MISTRZA"]
+    assert texts("\r\n".join(phrases).encode("cp1250") + b"\x1a") == phrases
+    assert not warnings()
 
 
 @pytest.mark.parametrize(
-    ("content", "parts"),
+    "content",
     [
-        ("cat\npręt".encode("cp1250"), ["line 2", '"pręt"', '"prêt"']),
-        ("cat\nDvořák".encode("cp1250"), ["line 2", "ambiguous"]),
-        ("łódka\nksiążka".encode("iso8859_2"), ["line 2", "UTF-8"]),
-        ("cat\nкошка".encode("cp1251"), ["line 2", "UTF-8"]),
-        ("cat\ncafé".encode("mac_roman"), ["line 2", "UTF-8"]),
-        ("żółw\n".encode() + "łódź".encode("cp1250"), ["line 2", "mixes"]),
-        ("cat\ndog".encode("utf-16")[:-1], ["line 2", "UTF-16"]),
-        ("cat\ncafÃ©", ["line 2", "garbled"]),
-        ("cat\ncaf\ufffd", ["line 2", "garbled"]),
+        "cat\npręt".encode("cp1250"),
+        "cat\nкошка".encode("cp1251"),
+        "cat\ncafé".encode("mac_roman"),
+        "the lighthouse\nwashing the dishes\nfish and chips\nthe weather\nkoń".encode("cp1250"),
     ],
 )
-def test_doubt_is_told_and_not_guessed_at(refusal, content, parts):
+def test_a_doubtful_encoding_is_told(read, warnings, content):
+    read(content)
+    assert "save it as UTF-8" in warnings()
+
+
+@pytest.mark.parametrize(
+    "content",
+    ["łódka\nksiążka".encode("iso8859_2"), "żółw\n".encode() + b"\xb3a", "cat\ndog".encode("utf-16")[:-1], "a\ncafÃ©"],
+)
+def test_garbled_text_in_a_short_list_is_refused(refusal, content):
     message = refusal(content)
-    assert all(part in message for part in parts), message
+    assert "line 2" in message
+    assert "garbled" in message

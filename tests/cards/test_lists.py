@@ -54,6 +54,15 @@ def test_what_stands_around_a_list(texts, content):
         ["kot", "hasło", "pies"],
         ['"Jaws" poster', '12" pizza', "„Lalka”"],
         ["cat", "cat", "Cat"],
+        ["BMW", "cat", "dog"],
+        [
+            "Gdy kota nie ma, myszy harcują",
+            "Kto pyta, nie błądzi",
+            "Raz na wozie, raz pod wozem",
+            "Nie ma, nie ma, i już",
+        ],
+        ["Paris, Texas", "Hello, Dolly", "Monsters, Inc.", "I, Robot"],
+        ["Sister - Act", "cat", "dog", "Spider-Man: Homecoming"],
         ["Ann 👩\u200d💻"],
     ],
 )
@@ -65,17 +74,94 @@ def test_accents_are_composed(texts):
     assert texts(unicodedata.normalize("NFD", "żółć\ncafé")) == ["żółć", "café"]
 
 
-def test_a_header_that_may_have_been_a_phrase_is_told(texts, caplog):
+def test_a_header_that_may_have_been_a_phrase_is_told(texts, warnings):
     assert texts("phrase\ncat") == ["cat"]
-    assert not caplog.text
+    assert not warnings()
     assert texts("word\ncat") == ["cat"]
-    assert '"word" is read as the header' in caplog.text
+    assert '"word" is read as the header' in warnings()
 
 
-def test_a_doubtful_reading_is_told(texts, caplog):
+def test_a_doubtful_reading_is_told(texts, warnings):
     assert texts("Pets:\nkot\npies\n2. wojna światowa") == ["kot", "pies", "wojna światowa"]
-    assert 'line 1: "Pets" is read as a heading' in caplog.text
-    assert "line 4" in caplog.text
+    heading, number = warnings().splitlines()
+    assert 'line 1: warning: "Pets" is read as a heading' in heading
+    assert "line 4" in number
+
+
+SIX = ["cat", "dog", "polar bear", "kettle", "ladder", "lamp"]
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "cat, dog, polar bear, kettle, ladder, lamp",
+        "cat,dog,polar bear,kettle,ladder,lamp,",
+        "cat|dog|polar bear|kettle|ladder|lamp",
+        "cat; dog; polar bear; kettle; ladder; lamp",
+        '"cat", "dog", "polar bear", "kettle", "ladder", "lamp"',
+        "cat, dog, polar bear,\nkettle, ladder, lamp",
+        "cat, dog, polar bear, kettle\nladder, lamp",
+        "cat,dog,polar bear,kettle\nladder,lamp",
+        "cat,dog,polar bear,kettle,ladder\nlamp",
+        "cat\tdog\tpolar bear\nkettle\tladder\tlamp",
+        "cat,\ndog,\npolar bear,\nkettle,\nladder,\nlamp",
+        "Animals: cat, dog, polar bear\nThings: kettle, ladder, lamp",
+        "Animals\ncat, dog, polar bear\n\nThings\nkettle, ladder, lamp",
+        "# Animals\ncat, dog, polar bear\n# Things\nkettle, ladder, lamp",
+        "1. cat, 2. dog, 3. polar bear, 4. kettle, 5. ladder, 6. lamp",
+        "Easy,Medium,Hard\ncat,dog,polar bear\nkettle,ladder,lamp",
+    ],
+)
+def test_many_phrases_on_a_line(texts, content):
+    assert texts(content) == SIX
+
+
+@pytest.mark.parametrize("word", ["word", "act", "red", "drawing"])
+@pytest.mark.parametrize("separator", [",", ", "])
+def test_a_line_of_phrases_may_hold_a_word_of_the_tables(texts, word, separator):
+    assert texts(separator.join([*SIX, word])) == [*SIX, word]
+
+
+@pytest.mark.parametrize(
+    "heading",
+    ["{}\n-------", "\n{}\n=====", "=====\n{}\n=====", "[{}]", "**{}**", "== {} ==", "--- {} ---", "// {}", "\n{}"],
+)
+@pytest.mark.parametrize("titles", [("KITCHEN", "GARDENS"), ("Animals", "Objects")])
+def test_headings_are_no_phrases(texts, heading, titles):
+    assert texts("\n".join([heading.format(titles[0]), *SIX[:3], heading.format(titles[1]), *SIX[3:]])) == SIX
+
+
+def test_long_titles_on_one_line(texts):
+    films = ["Gone with the Wind", "Back to the Future", "Jaws", "The Silence of the Lambs", "Planet of the Apes"]
+    assert texts(", ".join(films)) == films
+
+
+def test_known_headings_with_a_gap_below(texts):
+    assert texts("Easy\n\ncat\ndog\npolar bear\n\nHard\n\nkettle\nladder\nlamp") == SIX
+
+
+def test_plain_lines_above_bullets_are_headings(texts):
+    assert texts("Zoo\n- cat\n- dog\n- polar bear\nShed\n1. kettle\n2. ladder\n3. lamp") == SIX
+
+
+@pytest.mark.parametrize("content", ["cat\ndog\npolar bear\n\nkettle\nladder\nlamp", "\n-----\n".join(SIX)])
+def test_gaps_and_rules_alone_make_no_headings(texts, content):
+    assert texts(content) == SIX
+
+
+@pytest.mark.parametrize(
+    "line", [b"caf\xc3\x83\xc2\xa9", b"caf\xe9", b"\xff\xfe\x01", b"d\x00g", b"???", b'"dog', b"a" * 101, b"a\tb"]
+)
+def test_one_garbled_line_in_a_long_list_costs_that_line(texts, warnings, line):
+    good = [f"żółw {n}" for n in range(20)]
+    assert texts(b"\n".join([*map(str.encode, good[:5]), line, *map(str.encode, good[5:])])) == good
+    (warning,) = warnings().splitlines()
+    assert "line 6: warning" in warning
+
+
+def test_a_flood_of_warnings_is_cut_short(texts, warnings):
+    assert len(texts("cat\n" * 200 + "???\n" * 15)) == 200
+    assert warnings().splitlines()[10].endswith("5 more warnings")
 
 
 @pytest.mark.parametrize(
@@ -91,7 +177,8 @@ def test_a_doubtful_reading_is_told(texts, caplog):
         (b"%PDF-1.7\n", ["PDF"]),
         (b"{\\rtf1\\ansi cat}", ["rich text"]),
         (b"\x89PNG\r\n\x1a\n" + bytes(range(256)), ["binary"]),
-        ('[{"phrase": "cat"}]', ["JSON"]),
+        ("<html><p>cat", ["web page"]),
+        ('export const words = [\n  "cat",\n]', ["code"]),
         ('# Short\nfields = ["pink"]', ["--board"]),
     ],
 )
@@ -115,6 +202,7 @@ def test_the_limit_on_phrases(read, refusal):
     assert len(read("phrase\n" + "cat\n" * 50_000)) == 50_000
     assert "50,000" in refusal("cat\n" * 50_001)
     assert "50,000" in refusal("a\n" * 2_000_000)
+    assert "50,000" in refusal("a, " * 60_000)
 
 
 def test_the_limit_on_size(texts, refusal):

@@ -72,6 +72,13 @@ def test_ways_to_mark_an_open_phrase(read, word):
         "1,cat,draw\n2,dog,mime",
         "1.\tcat\tdraw\n2.\tdog\tmime",
         "draw,mime\ncat,dog",
+        "cat - draw\ndog - mime",
+        "1. cat – Rysowanie\n2. dog – pantomima",
+        "cat (draw)\ndog [act out]",
+        "cat: draw\ndog | mime",
+        "draw: cat\nmime - dog",
+        "Words to draw\n-----\ncat\n\nMime (easy)\n=====\ndog",
+        "id,name,type\n1,cat,draw\n2,dog,mime",
         "Draw:\n- cat\n\n# Mime\n- dog",
         "| phrase | mode |\n|---|---|\n| cat | draw |\n| dog | mime |",
     ],
@@ -80,12 +87,42 @@ def test_other_ways_to_give_modes(read, content):
     assert read(content) == (Phrase("cat", Mode.DRAW), Phrase("dog", Mode.MIME))
 
 
+@pytest.mark.parametrize(
+    ("content", "left_out"),
+    [
+        ("phrase,mdoe,opne\ncat,draw,yes\ndog,mime,no\nowl,,", ['"mdoe" is read as the mode', '"opne"']),
+        ("cat,pets\ndog,pets\nowl,pets", ['"pets"']),
+        ("PETS;cat\nPETS;dog\nPETS;owl", ['"PETS"']),
+        ("1,cat,easy,3\n2,dog,easy,3\n3,owl,hard,5", ['"easy"']),
+        ("cat\tit purrs\ndog\tit barks\nowl\tit hoots", ['"it purrs"']),
+        ("id,category,text,difficulty\n1,pets,cat,1\n2,pets,dog,1\n3,birds,owl,2", []),
+        ("Kategoria;Zwierzak\ndom;cat\ndom;dog\nlas;owl", []),
+        ("phrase,notes,theme\ncat,a,b\ndog,,\nowl,,", []),
+    ],
+)
+def test_other_columns_are_left_out_and_named_unless_they_are_known(texts, warnings, content, left_out):
+    assert texts(content) == ["cat", "dog", "owl"]
+    told = warnings()
+    assert bool(told) == bool(left_out)
+    assert all(name in told for name in left_out)
+
+
+@pytest.mark.parametrize("row", ['"dog,draw', "dog,drow", "Veni, vidi, vici,draw", ",draw"])
+def test_one_wrong_row_in_a_long_table_costs_that_row(texts, warnings, row):
+    assert texts(f"phrase,mode\n{row}\n" + '"cat",draw\n' * 9) == ["cat"] * 9
+    assert "line 2: warning" in warnings()
+
+
 def test_one_open_phrase_makes_a_list_a_table(read):
     assert read("cat,,yes\ndog\nbird") == (Phrase("cat", open=True), Phrase("dog"), Phrase("bird"))
 
 
 def test_a_name_of_a_column_may_be_a_phrase(read):
     assert read("hasło;opis\nkot;rysowanie") == (Phrase("hasło", Mode.DESCRIBE), Phrase("kot", Mode.DRAW))
+
+
+def test_a_first_row_that_only_resembles_a_header(read):
+    assert read("year;no\ncat;yes") == (Phrase("year"), Phrase("cat", open=True))
 
 
 def test_a_name_of_a_mode_may_head_notes(texts):
@@ -115,10 +152,8 @@ def test_an_ordinal_in_a_table_is_no_list_number(texts):
         ("phrase,mode\n,draw\n", ["line 2", "no phrase"]),
         ("phrase,mode\nVeni, vidi, vici,draw\n", ["line 2", "no header"]),
         ("phrase,theme\ncat,pets\nHello, world\n", ["line 3", '"Hello, world"']),
-        ("name,mode,open\ncat,draw,\n", ["line 1", 'no "phrase" column']),
+        ("notes,mode,open\ncat,draw,\n", ["line 1", 'no "phrase" column']),
         ("phrase,mode,Phrase\ncat,draw,dog\n", ["line 1", "two phrase columns"]),
-        ("cat,pets\ndog,pets\n", ["line 1", '"pets"', "header"]),
-        ("cat, dog, bird, fish, horse", ["line 1", "one phrase on each line"]),
         ('phrase,mode\ncat,draw\n"dog,draw\nbird,mime\n', ["line 3", "quote"]),
         ('phrase,mode\n"dog,draw\n"bird",mime\n', ["line 2", "quote"]),
         ('phrase,mode\n"dog,draw\npizza 12",mime\n', ["line 2", "quote"]),
@@ -133,7 +168,9 @@ def test_a_wrong_row_is_named(refusal, content, parts):
     assert all(part in message for part in parts), message
 
 
-QUICK = settings(max_examples=80, deadline=None, suppress_health_check=[HealthCheck.function_scoped_fixture])
+QUICK = settings(
+    max_examples=80, derandomize=True, deadline=None, suppress_health_check=[HealthCheck.function_scoped_fixture]
+)
 WORDS = st.text("ałé7,;\"'", max_size=4).map("b{}".format)
 
 

@@ -1,12 +1,14 @@
 import datetime
 import io
 import zipfile
+from pathlib import Path
 
 import openpyxl
 import pytest
 from openpyxl.cell.rich_text import CellRichText, TextBlock
 from openpyxl.cell.text import InlineFont
 
+from voice_host.cards import read_cards
 from voice_host.game.pieces import Mode, Phrase
 
 
@@ -82,15 +84,70 @@ def test_shared_strings_formula_results_and_a_huge_range(texts):
     assert texts(as_excel_saves(rows, strings)) == ["cat", "dog", "polar bear"]
 
 
-def test_every_table_is_read_and_a_sheet_left_out_is_told(texts, caplog):
+def test_every_table_is_read_and_a_sheet_left_out_is_told(texts, warnings):
     sheets = [["Fill in the next sheets"]], [["phrase"], ["cat"]], [], [["dog", "mime"]], [["phrase"], ["hidden"]]
     data = workbook(*sheets, change=lambda book: setattr(book["Sheet5"], "sheet_state", "hidden"))
     assert texts(data) == ["cat", "dog"]
-    assert 'sheet "Sheet": the sheet has no "phrase" header' in caplog.text
+    assert 'sheet "Sheet": warning: the sheet has no "phrase" header' in warnings()
 
 
 def test_sheets_that_are_all_lists_are_all_read(texts):
     assert texts(workbook([["1. cat"], ["2. Veni, vidi, vici"]], [["dog"]])) == ["cat", "Veni, vidi, vici", "dog"]
+
+
+def merging(*ranges):
+    return lambda book: [book.active.merge_cells(cells) for cells in ranges]
+
+
+def test_a_merged_cell_serves_each_of_its_rows(read):
+    rows = [["mode", "phrase", "open"], ["draw", "cat", "x"], [None, "dog"], [], ["mime", "owl"]]
+    assert read(workbook(rows, change=merging("A2:A4", "C2:C3"))) == (
+        Phrase("cat", Mode.DRAW, True),
+        Phrase("dog", Mode.DRAW, True),
+        Phrase("owl", Mode.MIME),
+    )
+
+
+def test_a_cell_merged_across_is_a_heading_unless_all_are(read, texts):
+    rows = [["phrase", "mode"], ["Animals"], ["cat", "draw"], ["To mime"], ["dog"]]
+    assert read(workbook(rows, change=merging("A2:B2", "A4:B4"))) == (
+        Phrase("cat", Mode.DRAW),
+        Phrase("dog", Mode.MIME),
+    )
+    assert texts(workbook([["cat"], ["dog"]], change=merging("A1:C1", "A2:C2"))) == ["cat", "dog"]
+
+
+def test_the_name_of_a_sheet_gives_the_mode(read, warnings):
+    def rename(book):
+        for sheet, name in zip(book, ["Draw", "Do pokazania", "Describe (hard)"], strict=True):
+            sheet.title = name
+
+    sheets = [["Draw"], ["cat"]], [["dog"]], [["phrase", "mode"], ["love"], ["owl", "draw"]]
+    modes = [(phrase.text, phrase.mode) for phrase in read(workbook(*sheets, change=rename))]
+    assert modes == [("cat", "draw"), ("dog", "mime"), ("love", "describe"), ("owl", "draw")]
+    assert not warnings()
+
+
+def test_formulas_of_empty_cells_are_left_out_and_named(texts, warnings):
+    rows = '<row><c t="str"><v>cat</v></c></row>' + "<row><c><f>B9</f><v>0</v></c></row>" * 2
+    assert texts(as_excel_saves(rows)) == ["cat"]
+    assert [line.split(": ")[0][-5:] for line in warnings().splitlines()] == ["row 2", "row 3"]
+
+
+def test_an_opendocument_sheet(read):
+    cell = '<table:table-cell office:value-type="string"><text:p>{}</text:p></table:table-cell>'.format
+    rows = "".join(
+        f"<table:table-row>{cell(a)}{cell(b)}</table:table-row>" for a, b in [("hasło", "tryb"), ("żółw", "opis")]
+    )
+    content = f'<office:document-content><table:table table:name="A">{rows}</table:table></office:document-content>'
+    kind = "application/vnd.oasis.opendocument.spreadsheet"
+    data = zipped({"mimetype": kind, "META-INF/manifest.xml": "<manifest/>", "content.xml": content})
+    assert read(data) == (Phrase("żółw", Mode.DESCRIBE),)
+
+
+def test_an_old_excel_file():
+    cards = read_cards(Path(__file__).with_name("old-excel.xls"), "pl")
+    assert cards == (Phrase("żółw", Mode.DRAW), Phrase("1984", Mode.DRAW))
 
 
 def test_a_comma_file_that_landed_in_one_column(read):
@@ -113,12 +170,16 @@ def test_a_cell_whose_text_is_lost_is_named(refusal, cell, cause):
     [
         (lambda: workbook([]), "empty"),
         (lambda: workbook([["cat"]])[:-40], "damaged"),
-        (lambda: as_excel_saves("<row>"), "damaged"),
+        (
+            lambda: as_excel_saves('<row><c><v>1</v></c></row><row r="999999"><c r="Z999999"><v>1</v></c></row>'),
+            "stray",
+        ),
+        (lambda: as_excel_saves('<c t="s"><v>0</v></c>' * 9999, f"<si><t>{'a' * 10**6}</t></si>"), "unpacked"),
         (lambda: as_excel_saves('<row><c t="s"><v>9</v></c></row>'), "damaged"),
         (lambda: as_excel_saves("", "<si><t>&a;</t></si>", '<!DOCTYPE sst [<!ENTITY a "cat">]>'), "damaged"),
         (lambda: as_excel_saves(" " * 5 * 2**20), "unpacked"),
         (lambda: zipped({"content.xml": ""}), ".ods"),
-        (lambda: zipped({"word/document.xml": ""}), "not an .xlsx"),
+        (lambda: zipped({"word/document.xml": ""}), "no .xlsx"),
     ],
 )
 def test_an_unusable_workbook_is_refused(refusal, make, cause):

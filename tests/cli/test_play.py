@@ -1,3 +1,4 @@
+import json
 import socket
 
 import pytest
@@ -47,7 +48,7 @@ def test_added_cards_come_up_early(tmp_path, jokes):
 
 def test_the_language_is_remembered(tmp_path):
     script(tmp_path, [], "--lang", "pl")
-    assert script(tmp_path, [])[0]["said"][-1] == "Ile osób gra?"
+    assert "Ile osób gra?" in script(tmp_path, [])[0]["said"]
 
 
 def test_where_nothing_can_be_written_the_game_goes_on_and_says_so(tmp_path, jokes):
@@ -72,6 +73,7 @@ def test_where_nothing_can_be_written_the_game_goes_on_and_says_so(tmp_path, jok
         (["--strictness", "harsh"], "harsh"),
         (["--pace", "2"], "--pace"),
         (["--hourglass", "nan"], "--hourglass"),
+        (["--minutes", "0"], "--minutes"),
         (["--volume", "300"], "volume"),
         (["--resume"], "no unfinished game"),
         (["--what"], "--what"),
@@ -97,3 +99,19 @@ def test_a_bad_wait_names_its_line(tmp_path, seconds):
     done = run("--script", "--data-dir", tmp_path, stdin=f"four\n/wait {seconds}\n")
     assert done.returncode == 2
     assert "line 2" in done.stderr
+
+
+def test_minutes_end_the_game_with_a_lap_and_overruled_flags_are_named(tmp_path, jokes):
+    lines = script(tmp_path, [*ROUND, "/wait 57"], *TEAMS, "--cards", jokes, "--minutes", 1, "--pace", 1)
+    assert "last lap" in lines[-1]["said"][-1]
+    flags = ["--resume", *TEAMS, "--pace", 1, "--hourglass", 30, "--minutes", 9, "--lang", "pl", "--add-cards", jokes]
+    done = run("--script", "--data-dir", tmp_path, *flags, stdin="three\none\n/wait 78\n")
+    assert done.stderr.endswith("have no effect: --lang, --hourglass, --minutes, --add-cards.\n")
+    assert json.loads(done.stdout.splitlines()[-1])["winners"] == ["Owls"]
+
+
+def test_ctrl_c_keeps_a_ruling_that_is_about_to_stand(tmp_path, jokes):
+    with Product("--script", "--data-dir", tmp_path, *TEAMS, "--cards", jokes) as game:
+        game.type("\n".join(ROUND[:-1]))
+        game.until("confirming")
+    assert script(tmp_path, [], "--resume")[0]["positions"] == {"Owls": 3, "Foxes": 0}

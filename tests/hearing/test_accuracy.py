@@ -1,6 +1,6 @@
 """A seeded handful of the recordings that were not fitted on. The full figures are the benchmarks' business.
 
-Whisper's 8-bit sums differ from one processor to the next, so each limit leaves room for three close calls.
+Whisper's 8-bit sums differ from one processor to the next, so the share heard leaves room for three close calls.
 """
 
 import random
@@ -8,7 +8,7 @@ import random
 import pytest
 
 from voice_host.game.pieces import Phrase, Strictness
-from voice_host.hearing.judging import Judge
+from voice_host.judge import Judge
 
 RECORDINGS = 16
 
@@ -17,7 +17,7 @@ RECORDINGS = 16
 @pytest.mark.parametrize(("lang", "room", "least"), [("pl", "quiet", 12), ("en", "table", 8)])
 def test_lone_words_are_heard_and_wrong_cards_are_not(speech, subject_for, engine, lang, room, least):
     subject = subject_for(lang, engine)
-    judge = Judge(subject.language, Strictness.NORMAL, lambda: subject.model)
+    judge = Judge(subject.language, Strictness.NORMAL, lambda: subject.engines)
     trials = [trial for trial in speech.trials(lang) if trial.held_out]
     wrong_card = {trial.audio: trial.phrase for trial in trials if trial.kind == "wrong"}
     heard, false = 0, []
@@ -26,6 +26,6 @@ def test_lone_words_are_heard_and_wrong_cards_are_not(speech, subject_for, engin
         right, wrong = judge.hear(sound, [Phrase(trial.phrase), Phrase(wrong_card[trial.audio])])
         heard += right.heard == "guess"
         false += [wrong] * (wrong.heard != "none")
-    assert len(false) <= 1
+    assert false == []
     # Vosk has never been measured on these, so it is held only to hearing something.
     assert heard >= (least if engine == "whisper" else 2)

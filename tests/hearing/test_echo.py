@@ -1,10 +1,10 @@
 import numpy as np
 import pytest
 
-from benchmarks.hearing.room import add, blocks
+from tests.support.rooms import add, blocks
 from tests.support.voices import RATE, in_a_row, speak
 from voice_host.hearing.audio import decibels
-from voice_host.hearing.echo import EchoFilter
+from voice_host.hearing.frontend import Frontend
 
 LINES = (
     "Over to the Owls. Pick a deck: three, four or five. Higher is harder and takes you further. Everybody look away"
@@ -25,8 +25,9 @@ def echo(played, delay):
 
 
 def cleaned(near, far):
-    canceller = EchoFilter()
-    return np.concatenate([canceller.clean(near, far)[0] for near, far, _ in blocks(near, far)])
+    """What the engines are fed."""
+    frontend = Frontend()
+    return np.concatenate([frame.samples for block in blocks(near, far) for frame in frontend.feed(*block)])
 
 
 @pytest.mark.parametrize("delay", [0.03, 0.3])

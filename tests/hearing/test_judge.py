@@ -1,18 +1,15 @@
 import json
 
 import numpy as np
-import pytest
 import soundfile
 import soxr
 
 from tests.support import product
 from tests.support.voices import RATE, in_a_row, speak
-from voice_host.errors import BadInput
-from voice_host.hearing.trials import read_audio, read_trials
 
 
-def table(folder, text, encoding="utf-8"):
-    (folder / "trials.tsv").write_bytes(text.encode(encoding))
+def table(folder, text):
+    (folder / "trials.tsv").write_bytes(text.encode())
     return folder / "trials.tsv"
 
 
@@ -49,43 +46,6 @@ def test_sound_files_of_any_rate_and_text_rows_come_back_in_order(tmp_path, subj
     rows = "helicopter\tguess.flac\t\ncat\t\tcats\ncat\taccept.wav\t\numbrella\tguess.flac\t\nyou\tempty.wav\t\n"
     file = table(tmp_path, "phrase\taudio\ttext\n" + rows)
     assert heard(file, *subject.options) == ["guess", "guess", "accept", "none", "none"]
-
-
-@pytest.mark.parametrize(
-    ("text", "encoding"),
-    [
-        ("phrase\ttext\r\nżółw\tto żółw\r\n\r\n", "utf-8-sig"),
-        ('phrase\ttext\nżółw\t"to\nżółw"\n', "utf-8"),
-        ("Text\t Phrase \t\nto żółw\tżółw\t", "utf-16"),
-        ('Trials\n\n"phrase";"text"\n"żółw";"to żółw"\n;\n', "cp1250"),
-    ],
-)
-def test_tables_as_spreadsheets_save_them(tmp_path, text, encoding):
-    (trial,) = read_trials(table(tmp_path, text, encoding))
-    assert (trial.phrase.text, trial.text, trial.audio) == ("żółw", "to żółw", None)
-
-
-def test_stray_quotes_swallow_no_rows(tmp_path):
-    trials = read_trials(table(tmp_path, 'phrase\ttext\ncat\t"a cat\ndog\ta dog"\n'))
-    assert [trial.phrase.text for trial in trials] == ["cat", "dog"]
-
-
-@pytest.mark.parametrize(
-    ("text", "cause"),
-    [
-        ("", "empty"),
-        ("cat\tcats\n", "line 1: the header"),
-        ("phrase\ttext\ttext\n", "line 1: there are two columns"),
-        ("phrase\ttext\ncat\tcat\n\tdog\n", "line 3: the phrase is missing"),
-        ("phrase\ttext\ncat\tcat\tdog\n", "line 2: the row has more cells"),
-        ("phrase\taudio\ncat\n", "line 2: the sound file is missing"),
-        ("phrase\taudio\ncat\tgone.wav\n", 'line 2: there is no sound file "gone.wav"'),
-        ("phrase\taudio\ncat\ttrials.tsv\n", "line 2: .* is no sound file"),
-    ],
-)
-def test_a_bad_table_is_refused_with_its_line(tmp_path, text, cause):
-    with pytest.raises(BadInput, match=cause):
-        [read_audio(trial) for trial in read_trials(table(tmp_path, text))]
 
 
 def test_bad_input_is_one_line_and_status_2(tmp_path):

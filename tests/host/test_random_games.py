@@ -1,16 +1,18 @@
-"""Random talk at random tables must hold the rules, keep the secret, and never get stuck."""
+"""Random talk and changes at random tables must hold the rules, keep the secret, and never get stuck."""
 
 import json
 import random
 import tempfile
+from dataclasses import replace
 from pathlib import Path
 
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tests.support.table import THREE, Table
-from voice_host.events import Condition, Health, Part, PhonesChanged
-from voice_host.game.pieces import Board, Colour, Phrase, Team
+from voice_host.events import CardShown, Changed, Condition, Health, Heard, Joined, Part, PhonesChanged, SetUp, Tapped
+from voice_host.game.pieces import Board, Colour, Phrase, Strictness, Team
+from voice_host.intents import Command, Intent
 from voice_host.screens.view import CARD_WINDOW, TABLE, phone, view
 
 # Every word holds "zq", which no line of the host does, so that a part of a phrase is found too.
@@ -33,18 +35,62 @@ def tables(draw):
     }
 
 
+def change_at_random(t, chance):
+    """By voice, by phone, or with the controls and the form of a big screen, whatever the state."""
+    players, teams, step = [player for team in t.teams.values() for player in team], list(t.teams), t.scene.step
+    one, other = chance.choices(players or ["nobody"], k=2)
+    team, new = chance.randrange(len(teams) or 1), f"New{chance.randrange(30)}"
+    intents = [
+        Intent(Command.JOIN, team=chance.choice([None, team]), names=(new,)),
+        *[Intent(Command.LEAVE, players=(one,))] * 3,
+        Intent(Command.MOVE_PLAYER, team=team, players=(one,)),
+        Intent(Command.SWAP, players=(one, other)),
+        Intent(Command.RENAME, players=(one,), names=(new,)),
+        Intent(Command.RENAME, team=team, names=(new,)),
+        Intent(Command.MOVE_PAWN, chance.randint(-9, 9), team),
+        Intent(Command.PLACE_PAWN, chance.randint(-2, 25), team),
+        Intent(Command.HOURGLASS, chance.choice([0, 20, 60])),
+        Intent(Command.PACE, chance.randint(-1, 1)),
+        Intent(Command.STRICTNESS, strictness=chance.choice(list(Strictness))),
+        Intent(Command.MINUTES, chance.randint(0, 4)),
+        Intent(Command.LAST_ROUND),
+    ]
+    intent, count, now = chance.choice(intents), chance.randint(2, 4), t.script.now
+    chance.shuffle(players)
+    form = SetUp(tuple(("", tuple(players[n::count])) for n in range(count)), Strictness.NORMAL, 0)
+    heard = Heard("", now, now, intent=replace(intent, addressed=True))
+    return t.post(chance.choice([*[heard, Changed(intent, step)] * 4, Joined(new, team), form]))
+
+
+def awaited(t):
+    """The words for each answer. They count also while its button waits for a screen to show the card."""
+    answers = [each for each in t.host.buttons() if each.main and each.command != "same_as_last_time"]
+    return {each.label or each.ways[0]: each.command for each in answers}
+
+
+def tap(t, button):
+    return t.post(Tapped(button.command, button.value, t.scene.step))
+
+
 def act_at_random(t, chance):
-    buttons = [button for button in t.scene.buttons if not (t.host.stage.asking and button.command in ("quit", "yes"))]
+    buttons = [button for button in t.scene.buttons if button.command != "quit"]
+    roll = chance.random()
+    if roll < (0.35 if t.host.turns.between_turns else 0.08):
+        return change_at_random(t, chance)
     roll = chance.random()
     if roll < 0.5:
-        return t.say(chance.choice([button for button in buttons if button.main]).label)
-    if roll < 0.7:
+        return t.say(chance.choice(list(awaited(t))))
+    if roll < 0.62:
         return t.say(chance.choice(buttons).label)
+    if roll < 0.7:
+        return tap(t, next((button for button in buttons if button.command == "undo"), buttons[0]))
     if roll < 0.8 and t.card:
         return t.say(chance.choice([t.card["phrase"], t.card["phrase"].split()[0], "banana"]))
     if roll < 0.84:
         players = [player for team in t.teams.values() for player in team]
         return t.post(PhonesChanged(frozenset(player for player in players if chance.random() < 0.7)))
+    if roll < 0.86 and t.scene.secret:
+        return t.post(CardShown(t.scene.secret.viewing, chance.choice([None, t.demonstrator])))
     if roll < 0.88:
         return t.post(Health(Part.MICROPHONE, chance.choice([Condition.LOST, Condition.WORKING])))
     return t.wait(chance.choice([1, 3, 10, 31, 61]))
@@ -73,19 +119,49 @@ def expected_positions(before, scene):
     return tuple(at)
 
 
-def check_rules(before, scene, history):
+def game_of(t):
+    return None if t.host.turns.phase == "setup" else t.host.turns.game
+
+
+def check_party(scene):
+    players, sizes = [name for team in scene.teams for name in team.players], [len(t.players) for t in scene.teams]
+    assert len(players) == len(set(players)) <= 16
+    assert sizes == [1, 1, 1] or (2 <= len(sizes) <= 4 and min(sizes) >= 2)
     assert all(0 <= position <= scene.board.finish for position in scene.positions)
-    assert (scene.state == "finished") == (scene.board.finish in scene.positions)
-    if len(scene.played) > len(before.played):
-        history.append(before.positions)
+    assert scene.winners or scene.turn.demonstrator in scene.teams[scene.turn.team].players
+    assert (scene.state == "finished") == bool(scene.winners) >= (scene.board.finish in scene.positions)
+    assert all(scene.positions[team] == max(scene.positions) for team in scene.winners)
+
+
+def check_rules(before, scene, was, game, history):
+    """`history` has the teams, pawns and agreement from before each ruling and change that still stands."""
+    steps = game.rounds_played + len(game.changes)
+    if steps == 0 and was.winners and not game.winners and not any(scene.positions):  # a new game, or its first step
+        history.clear()
+    elif steps > len(history):
+        history += [(before.teams, before.positions, before.agreement), *[None] * (steps - len(history) - 1)]
+    elif steps < len(history):
+        assert history.pop() in (None, (scene.teams, scene.positions, scene.agreement))
+    else:
+        assert (scene.teams, scene.positions) == (before.teams, before.positions)
+    if game.rounds_played > was.rounds_played:
         assert scene.positions == expected_positions(before, scene)
         assert scene.winners or scene.turn.team == (before.turn.team + 1) % len(scene.teams)
-    elif len(scene.played) < len(before.played) and scene.state == "confirming":
-        assert scene.positions == history.pop()
-    elif before.state not in ("setup", "finished"):
-        assert scene.positions == before.positions
+        assert not scene.winners or scene.board.finish in scene.positions or before.turn.team == len(scene.teams) - 1, (
+            "a game ends on time only with a lap"
+        )
+    elif before.secret and scene.secret:
+        assert scene.teams == before.teams, "nobody who has seen the card becomes a guesser"
     if scene.state == "memorising" and scene.positions[scene.turn.team]:
         assert scene.turn.mode == scene.board.fields[scene.positions[scene.turn.team] - 1].mode
+
+
+def check_stored(t, game):
+    """Only the clock runs on between two saves."""
+    stored = t.journal.last().game
+    assert replace(stored, seconds_played=0, final_lap=None, unclaimed=None) == replace(
+        game, seconds_played=0, final_lap=None
+    )
 
 
 def check_secret(t, scene):
@@ -98,7 +174,7 @@ def check_secret(t, scene):
         if player != scene.turn.demonstrator and (index == scene.turn.team or scene.turn.open or not t.card)
     ]
     roles = [TABLE, phone(None), *map(phone, guessers)]
-    if scene.state not in ("choosing_phrase", "memorising", "showing") and not t.host.stage.peeking:
+    if scene.state not in ("choosing_phrase", "memorising", "showing") and not t.host.card.peeking:
         roles.append(CARD_WINDOW)
     public = json.dumps([t.said, *(view(scene, role) for role in roles)])
     assert not [word for printed in scene.secret.phrases for word in printed.text.split() if word in public]
@@ -109,7 +185,8 @@ def play_to_the_finish(t):
     for _ in range(400):
         if t.state == "finished":
             return
-        t.say(next(b for b in t.scene.buttons if b.main and b.command not in ("nobody", "foul", "reject")).label)
+        answers = awaited(t)
+        t.say(min(answers, key=lambda words: answers[words] in ("nobody", "foul", "reject")))
     raise AssertionError(f"stuck in {t.state}")
 
 
@@ -119,11 +196,13 @@ def test_random_games(options, seed, length):
     with tempfile.TemporaryDirectory() as folder:
         t, chance, history = Table(Path(folder), **options), random.Random(seed), []
         for _ in range(length):
-            before = t.scene
-            scene = act_at_random(t, chance).scene
-            check_rules(before, scene, history)
+            before, was = t.scene, game_of(t)
+            scene, game = act_at_random(t, chance).scene, game_of(t)
             check_secret(t, scene)
-        if t.host.stage.asking:
-            t.say(t.host.language.data["commands"]["no"][0])
+            if was:
+                check_party(scene)
+                check_rules(before, scene, was, game, history)
+            if was and scene.step != before.step and (game.changes != was.changes or game.rulings != was.rulings):
+                check_stored(t, game)
         play_to_the_finish(t)
         t.journal.close()

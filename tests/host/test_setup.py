@@ -1,8 +1,7 @@
 import pytest
 
-from voice_host.events import SetUp
+from voice_host.events import Joined, SetUp
 from voice_host.game.pieces import Agreement, Strictness
-from voice_host.host.setup import Question
 
 
 def sizes(t):
@@ -27,8 +26,14 @@ def test_set_up_in_polish(table, count, expected):
     assert (t.state, sizes(t), t.scene.agreement.pace) == ("choosing_deck", expected, -1)
 
 
+def test_another_split_is_offered_in_good_polish(table):
+    t = table(teams=(), lang="pl").say("dziewięć")
+    assert "dwie drużyny" in t.heard
+    assert sizes(t.say("dwie drużyny")) == [5, 4]
+
+
 def test_what_a_flag_settled_is_not_asked(table):
-    t = table(teams=(), pace=1, settled=frozenset({Question.PACE})).say("four", "normal", "no")
+    t = table(teams=(), pace=1, settled=frozenset({"pace"})).say("four", "normal", "no")
     assert (t.state, t.scene.agreement.pace) == ("choosing_deck", 1)
 
 
@@ -38,3 +43,38 @@ def test_the_form_replaces_the_questions(table):
     assert "different" in t.heard
     t.post(SetUp((("", ("Ann", "Bob")), ("Owls", ("Cy", "Di"))), Strictness.EXACT, 0))
     assert (t.state, t.teams) == ("choosing_deck", {"Foxes": ["Ann", "Bob"], "Owls": ["Cy", "Di"]})
+
+
+@pytest.mark.parametrize(
+    ("lang", "said", "expected"),
+    [
+        ("en", ["Ann, Bob, Cleo and Dan"], [["Ann", "Cleo"], ["Bob", "Dan"]]),
+        ("en", ["ann, bob and cleo"], [["Ann"], ["Bob"], ["Cleo"]]),
+        ("en", ["I'm Ann", "I'm Bob", "I'm Cleo", "I'm Dan", "that's everyone"], [["Ann", "Cleo"], ["Bob", "Dan"]]),
+        ("en", ["Ann, Bob, Cleo and Dan", "not Cleo, Chloe"], [["Ann", "Chloe"], ["Bob", "Dan"]]),
+        ("en", ["Ann, Bob and Cleo", "I'm Dan"], [["Ann", "Cleo"], ["Bob", "Dan"]]),
+        ("en", ["Ann, Bob, Cleo and Dan", "swap Ann and Bob", "undo"], [["Ann", "Cleo"], ["Bob", "Dan"]]),
+        ("en", ["Ann, Bob, Cy, Di, Ed and Flo", "three teams"], [["Ann", "Di"], ["Bob", "Ed"], ["Cy", "Flo"]]),
+        ("en", ["I'm Zed", "I'm Ann", "Zed has left", "Bob, Cy and Di"], [["Ann", "Cy"], ["Bob", "Di"]]),
+        ("en", ["four", "I'm Ann", "Fox 2 is Dan"], [["Ann", "Owl 2"], ["Fox 1", "Dan"]]),
+        ("pl", ["Ola, Bartek, Ewa i Darek", "nie Ola, tylko Ala"], [["Ala", "Ewa"], ["Bartek", "Darek"]]),
+    ],
+)
+def test_names_in_place_of_a_number(table, lang, said, expected):
+    t = table(teams=(), lang=lang).say(*said)
+    t.say(*{"en": ["normal", "normal", "no"], "pl": ["normalnie", "normalna", "nie"]}[lang])
+    assert (t.state, list(t.teams.values())) == ("choosing_deck", expected)
+
+
+def test_names_are_read_back_and_held_to_the_limits(table):
+    t = table(teams=())
+    for number in range(17):
+        t.post(Joined(f"Player {number}"))
+    assert ("Sixteen" in t.heard, sum(sizes(t))) == (True, 16)
+    assert "Owls: Player 0, Player 4, Player 8 and Player 12." in t.say("that's everyone").said
+
+
+def test_what_is_given_tonight_wins_over_last_time(table):
+    table(pace=1, strictness="loose").journal.close()
+    t = table(teams=(), pace=-1, settled=frozenset({"pace"})).say("we have an hour", "same as last time")
+    assert t.scene.agreement == Agreement(Strictness.LOOSE, -1, minutes=60)

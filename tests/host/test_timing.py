@@ -2,36 +2,10 @@
 
 import pytest
 
-from voice_host.events import CaughtUp, Condition, Health, Heard, Part, PhonesChanged, SpeechEnded, Tapped, Typed
+from tests.support.table import Slow
+from voice_host.events import CaughtUp, Condition, Health, Part, PhonesChanged, Tapped, Typed, WindowChanged
 from voice_host.game.pieces import Outcome
-from voice_host.host.effects import Hush, Ring, Say
-from voice_host.host.scenes import scene_of
-
-
-class Slow:
-    """Nothing that the host asks for happens until the test says so."""
-
-    def __init__(self, table):
-        self.host, self.now, self.effects = table.host, table.script.now, []
-
-    @property
-    def scene(self):
-        return scene_of(self.host)
-
-    def post(self, event, after=0.0):
-        self.now += after
-        self.host.handle(event, self.now)
-        self.effects += self.host.take_effects()
-        return self.scene
-
-    def wait(self, seconds):
-        return self.post(SpeechEnded(0), seconds)
-
-    def finish_speaking(self, after=0.0):
-        return self.post(SpeechEnded(max(effect.line for effect in self.effects if isinstance(effect, Say))), after)
-
-    def hear(self, text, began, guess=False):
-        return self.post(Heard(text, self.now + began, self.now, guess))
+from voice_host.host.effects import Hush, Ring
 
 
 def test_the_card_and_its_timer_wait_for_the_end_of_the_warning(table):
@@ -90,7 +64,7 @@ def test_a_recogniser_that_never_answers_does_not_hang_the_game(table):
 
 
 def test_phones_spare_the_look_away_until_one_is_lost(table):
-    t = table().post(PhonesChanged(frozenset({"Ann", "Di"})))
+    t = table().post(WindowChanged(True)).post(PhonesChanged(frozenset({"Ann", "Di"})))
     for command in ("four", "one", "ready"):
         assert "look away" not in t.say(command).heard
         assert not t.scene.secret.on_card_window
@@ -139,3 +113,8 @@ def test_sleep_does_not_eat_the_round(table, slept, state):
     s.host.overslept(s.now, s.now + slept, slept)
     scene = s.wait(slept)
     assert (scene.state, scene.sand.seconds_left) == (state, 50)
+
+
+def test_a_guess_made_during_a_pause_does_not_count_after_the_horn(table):
+    s = Slow(table().start_round().wait(59).say("host pause").wait(2).say("resume").wait(1))
+    assert s.hear("polar bear", -2).turn.outcome is Outcome.NO_POINTS

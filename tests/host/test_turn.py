@@ -86,7 +86,7 @@ def test_typed_commands_need_no_host(table):
 
 
 def test_a_typed_line_that_is_no_command_gets_the_choices(table):
-    assert table(spoken=False).say("fuor").said == ["You can say: three, four or five."]
+    assert table(spoken=False).say("fuor").said[1:] == ["You can say: three, four or five."]
 
 
 def test_a_bump_is_hinted_and_announced(table):
@@ -104,7 +104,7 @@ def test_an_open_round(table, claim, owls, foxes):
     assert "open round" in t.say("three").heard.lower()
     assert t.say("ready").state == "performing"
     assert t.say("lighthouse").wait(3).state == "claiming"
-    assert t.said == ["Who got it? one: Owls; two: Foxes."]
+    assert t.said == ["Who got it? Tell me a name, or say one for Owls, two for Foxes."]
     assert t.wait(100).say(claim).positions == {"Owls": owls, "Foxes": foxes}
 
 
@@ -208,5 +208,5 @@ def test_a_wording_that_holds_the_phrase_is_avoided(table):
 def test_a_turn_in_polish(table):
     t = table([Phrase("żółw"), Phrase("Kot w butach")], lang="pl").start_round("poproszę piątkę", "jeden")
     assert "dwadzieścia dwie sekundy" in t.wait(38).say("gospodarzu, czas").heard
-    assert "5 pól" in t.say("kota w bucie", "zaliczone").heard
-    assert "3 pola" in t.guess("trzy", "dwa").heard
+    assert "pole 5" in t.say("kota w bucie", "zaliczone").heard
+    assert "2 pola" in t.guess("trzy", "dwa").say("kto prowadzi").heard

@@ -1,22 +1,31 @@
+import re
 import subprocess
 
 import numpy as np
 
-from tests.support.product import COMMAND, Product, environment, run, without_models
+from tests.support.product import COMMAND, Product, children, environment, run, without_models
 from tests.support.soundcard import SoundCard
 from tests.support.speech import need_model
 from tests.support.voices import in_a_row, speak
+from voice_host.intents import Command
+from voice_host.sound.natural import natural_model
+from voice_host.words.language import load_language
 
 
 def test_the_demo_is_heard_through_the_recogniser_and_the_speaker(tmp_path):
     need_model()
     flags = ["--json", "--no-window", "--engine", "whisper", "--data-dir", tmp_path / "data"]
+    remarks = [text.format(name="Foxes") for text in load_language("en").data["remarks"]["nearly_won"]]
     with SoundCard() as card, Product("demo", *flags, env=card.env) as demo:
         first = demo.until("confirming", timeout=120)
         assert first["outcome"] == "guessed"
         assert demo.until("choosing_deck")["positions"] == {"Owls": 3, "Foxes": 0}
         assert "typed" not in demo.errors
         assert np.abs(card.recorded(first["at"] - 3, first["at"] - 0.2)).max() > 0.1
+        second_ruling = demo.until("choosing_deck", timeout=120)
+        assert second_ruling["positions"] == {"Owls": 2, "Foxes": 3}
+        assert set(second_ruling["said"]) & set(remarks)
+        assert bool(children(demo.process.pid, "natural_process")) == bool(natural_model("en", None))
     assert not (tmp_path / "data").exists()
 
 
@@ -37,6 +46,10 @@ def test_the_doctor_has_the_user_speak_and_shows_what_it_heard(tmp_path):
     assert hearing[0].startswith("ok")
     assert 'took it for "elephant"' in hearing[0]
     assert hearing[2].startswith("FAIL")
+    shares = re.search(r"whisper-small\D+(\d+)/12\D+\d+%\D+(\d+)/(\d+).* \d\.\d+ s", hearing[3])
+    assert shares, hearing
+    cards, commands, spoken = map(int, shares.groups())
+    assert cards > 6 and commands > spoken / 2 and spoken >= len(Command) - 3
     assert any("Echo" in line and "after cancelling" in line for line in report)
     assert doctor.returncode == 1
 

@@ -1,12 +1,21 @@
+import os
 import shutil
 import socket
+from contextlib import ExitStack, closing, suppress
+from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
+from tests.screens.firefox import Firefox, FirefoxPage
+from tests.screens.live import Evening
 from tests.screens.scenes import strings
+from tests.support.product import children
+from voice_host.events import AccessChanged, WindowChanged
 from voice_host.screens.server import Screens
 
+# The shell draws the same pages for half the processor time.
+CHROMIUMS = ["chromium-headless-shell", "chromium", "chromium-browser", "google-chrome"]
 QUIET = [
     "--disable-background-networking",
     "--disable-component-update",
@@ -21,7 +30,13 @@ def events():
 
 @pytest.fixture
 def screens(events):
-    served = Screens("en", strings("en"), events.append, lambda: 0.5, phones=True, port=None)
+    """With no host behind them. What they post about themselves is not among the `events`."""
+
+    def post(event):
+        if not isinstance(event, AccessChanged | WindowChanged):
+            events.append(event)
+
+    served = Screens("en", strings("en"), post, lambda: 0.5, phones=True, port=None)
     yield served
     served.close()
 
@@ -29,12 +44,17 @@ def screens(events):
 @pytest.fixture(scope="module")
 def browser():
     """For one module at a time, because Playwright keeps an event loop running in this thread."""
-    path = next(filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None)
+    path = next(filter(None, map(shutil.which, CHROMIUMS)), None)
     if path is None:
         pytest.skip("needs Chromium on the PATH (sudo apt install chromium)")
     expect.set_options(timeout=20_000)
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=path, args=QUIET)
+        chromium = playwright.chromium.launch(executable_path=path, args=QUIET)
+        # Playwright gives it a session of its own, which Linux would not weigh by our niceness.
+        for process in children(module="--remote-debugging-pipe")[:1]:
+            with suppress(OSError):
+                Path(f"/proc/{process.pid}/autogroup").write_text(str(os.nice(0)))
+        yield chromium
 
 
 @pytest.fixture
@@ -53,6 +73,41 @@ def new_page(browser):
     for context in contexts:
         context.close()
     assert not errors
+
+
+@pytest.fixture(scope="module")
+def firefox(tmp_path_factory):
+    path = shutil.which("firefox-esr")
+    if path is None:
+        pytest.skip("needs Debian's Firefox on the PATH (sudo apt install firefox-esr)")
+    with closing(Firefox(path, tmp_path_factory.mktemp("firefox"))) as running:
+        yield running
+
+
+@pytest.fixture(params=["chromium", "firefox"])
+def any_page(request):
+    """As `new_page`, in each browser."""
+    if request.param == "chromium":
+        yield request.getfixturevalue("new_page")
+        return
+    running = request.getfixturevalue("firefox")
+    running.errors.clear()
+    with ExitStack() as pages:
+        yield lambda width=1280, height=720: pages.enter_context(closing(FirefoxPage(running, width, height)))
+    assert not [error for error in running.errors if "ws://" not in error]
+
+
+@pytest.fixture
+def evening(table):
+    """Takes what `table` takes."""
+    with ExitStack() as stack:
+
+        def begin(*arguments, phones=True, **options):
+            begun = Evening(table(*arguments, **options), phones=phones)
+            stack.callback(begun.screens.close)
+            return begun
+
+        yield begin
 
 
 @pytest.fixture

@@ -30,6 +30,7 @@ class Remote:
     def __init__(self, session, socket):
         self.session, self.socket = session, socket
         self.view, self.pieces, self.messages = {}, [], []
+        self.sheet, self.confirms = None, True
         self.on_news = lambda news: None
         self.reading = asyncio.create_task(self._read())
 
@@ -42,13 +43,21 @@ class Remote:
             self.view |= news.get("view", {})
             if ink := news.get("ink"):
                 self.pieces = ([] if ink["whole"] else self.pieces) + ink["pieces"]
+                self.sheet = ink.get("sheet", self.sheet)
             self.on_news(news)
+            if self.confirms and (viewing := news.get("view", {}).get("viewing")):
+                await self.send("shown", viewing=viewing)
+            if news.get("goodbye"):
+                await self.socket.close()
 
     async def send(self, kind, **fields):
         await self.socket.send_json({"type": kind, **fields})
 
     async def tap(self, command, value=None):
         await self.send("tap", command=command, value=value, step=self.view["step"])
+
+    async def draw(self, stroke, points, offset=0, pen=1):
+        await self.send("ink", sheet=self.sheet, pieces=[[stroke, pen, offset, points]])
 
     async def sees(self, **expected):
         await until(lambda: all(key in self.view and self.view[key] == value for key, value in expected.items()))

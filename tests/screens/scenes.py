@@ -52,6 +52,7 @@ def scene(state, *, mode=Mode.DRAW, open=False, serial=1, **changes):
         secret=secret(*texts, mode=mode, open=open) if has_card else None,
         sand=Sand(60, running=state is State.PERFORMING) if has_card else None,
         buttons=ANSWERS.get(state, ()) + ALWAYS,
+        changeable=not has_card,
     )
     return replace(built, **changes)
 

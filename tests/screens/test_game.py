@@ -33,6 +33,19 @@ def reach(state, *pages):
         expect(page.locator("body")).to_have_attribute("data-state", state)
 
 
+def press(page, key):
+    expect(page.locator(f'[aria-keyshortcuts="{key}"]')).to_be_enabled()
+    page.keyboard.press(key)
+
+
+def scribble(page):
+    paper = page.locator(".sheet rect")
+    paper.hover()
+    page.mouse.down()
+    paper.hover(position={"x": 40, "y": 40})
+    page.mouse.up()
+
+
 def hurry(host, *states):
     """These states also end by themselves, so they are answered as the host reports them, whatever the pages show."""
     for state in states:
@@ -50,14 +63,14 @@ def test_the_card_window_through_a_turn_on_a_lone_laptop(play, new_page):
     window.get_by_role("button", name="three").first.click()
     expect(window.locator(".choice")).to_have_count(6)
     phrase = window.locator(".choice .phrase").first.inner_text()
-    window.keyboard.press("1")
+    press(window, "1")
     expect(window.locator(".card .phrase")).to_have_text(phrase)
     assert hurry(host, "memorising") == phrase
     reach("performing", window)
     assert phrase not in window.content()
     expect(window.get_by_role("timer")).to_be_visible()
 
-    window.locator(".sheet rect").click()
+    scribble(window)
     expect(window.locator(".ink path")).to_have_count(1)
     host.type(f"is it a {phrase}")
     hurry(host, "confirming")
@@ -72,7 +85,7 @@ def test_the_card_window_through_a_turn_on_a_lone_laptop(play, new_page):
         window.get_by_role("link", name="Open the table screen").click()
     expect(opened.value).to_have_url(host.urls["table"])
     host.process.kill()
-    expect(window.get_by_role("alert")).to_contain_text("The host is gone")
+    expect(window.get_by_role("alert")).to_contain_text("No connection to the host")
 
 
 def test_a_game_with_four_phones_keeps_every_secret(play, new_page):
@@ -106,7 +119,7 @@ def test_a_game_with_four_phones_keeps_every_secret(play, new_page):
     reach("performing", *pages)
     expect(di.locator("#card")).to_contain_text(drawn)
     expect(bob.locator("[data-command]")).to_have_count(0)
-    ann.locator(".sheet rect").click()
+    scribble(ann)
     expect(table.locator(".ink path")).to_be_attached()
     cy.click("[name=accept]")
     assert knew([drawn], starts) == {"Ann", "Cy", "Di"}
@@ -115,7 +128,7 @@ def test_a_game_with_four_phones_keeps_every_secret(play, new_page):
 
     # The ruling is taken back, and the phrase is a secret again, also for a page that is loaded anew.
     starts = begin()
-    table.keyboard.press("u")
+    press(table, "u")
     reach("confirming", *pages)
     assert leaked([drawn], [table.content(), bob.content()]) == set()
     for name in ("table", "Bob", "Di"):
@@ -184,7 +197,7 @@ def test_a_typed_set_up_starts_the_game_in_polish(play, new_page):
     table = new_page()
     table.goto(host.urls["table"])
     table.get_by_role("button", name="Wpisz imiona").click()
-    table.get_by_label("Troje, każdy osobno").check()
+    table.get_by_label("Trzy osoby, bez drużyn").check()
     table.locator(".player").first.focus()
     table.keyboard.type("Łucja\nJaś\nZośka\n\n")
     assert host.until("choosing_deck")["positions"] == {"Łucja": 0, "Jaś": 0, "Zośka": 0}

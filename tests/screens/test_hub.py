@@ -10,7 +10,7 @@ from voice_host.events import Drawn, SetUp, Tapped
 from voice_host.game.pieces import Mode, State, Strictness
 from voice_host.scene import Sand
 from voice_host.screens import limits
-from voice_host.screens.pad import Ink, Pad
+from voice_host.screens.pad import Pad, Piece
 
 
 def posted(events, kind):
@@ -65,10 +65,10 @@ async def test_a_slip_sends_guessers_no_message_at_all(screens):
 
 
 @run
-async def test_the_set_up_form_counts_from_a_shared_screen_during_the_set_up(screens, events):
+async def test_the_set_up_form_counts_from_a_shared_screen_between_turns(screens, events):
     form = {"teams": [[" Owls\n", ["Ann\x1b", "B\ud800ob"]], ["", ["Cy", "Di"]]], "strictness": "loose", "pace": 1}
     async with Room(screens.urls) as room:
-        for state, door in [(State.SETUP, "join"), (State.CHOOSING_DECK, "table"), (State.SETUP, "card")]:
+        for state, door in [(State.SETUP, "join"), (State.SHOWING, "table"), (State.SETUP, "card")]:
             screens.show(scene(state))
             remote = await room.open(door)
             await remote.send("set_up", **form)
@@ -80,14 +80,14 @@ async def test_the_set_up_form_counts_from_a_shared_screen_during_the_set_up(scr
 async def test_a_drawing_is_seen_live_and_handed_to_the_host(screens, events):
     async with Room(screens.urls) as room:
         table, ann, bob = await seated(screens, room, scene(State.PERFORMING, serial=7), "Ann", "Bob")
-        await bob.send("ink", starts=True, pen=0, points=[9, 9])
+        await bob.draw(9, [9, 9])
         await finish(bob)
-        for starts, points in [(True, [1, 2]), (False, [3, 4]), (True, [5, 6])]:
-            await ann.send("ink", starts=starts, pen=1, points=points)
+        for stroke, points, offset in [(1, [1, 2], 0), (1, [3, 4], 2), (2, [5, 6], 0)]:
+            await ann.draw(stroke, points, offset)
         await until(lambda: len(table.pieces) == 3)
         await ann.send("erase", everything=False)
         await until(lambda: len(table.pieces) == 2)
-        assert (await room.open("card")).pieces == table.pieces == [[True, 1, [1, 2]], [False, 1, [3, 4]]]
+        assert (await room.open("card")).pieces == table.pieces == [[1, 1, [1, 2]], [1, 1, [3, 4]]]
 
         for state in (State.CONFIRMING, State.CHOOSING_DECK, State.CONFIRMING):  # a ruling, and its undo
             screens.show(scene(state, serial=7))
@@ -103,20 +103,36 @@ async def test_a_drawing_is_seen_live_and_handed_to_the_host(screens, events):
 def test_clearing_the_pad_can_be_undone():
     pad = Pad()
     pad.undo()
-    pad.add(Ink(False, 2, (1, 1)))
+    pad.add(Piece(1, 2, 0, (1, 1)))
     pad.clear()
     assert pad.as_json() == "[]"
     pad.undo()
     assert pad.as_json() == "[[2,[1,1]]]"
 
 
+def test_pieces_may_come_twice_and_from_two_pens_but_never_revive_a_stroke():
+    pad = Pad()
+    for stroke, offset, points in [
+        (7, 0, (1, 1)),
+        (8, 0, (5, 5)),
+        (7, 0, (1, 1, 2, 2)),
+        (7, 6, (9, 9)),
+        (8, 2, (6, 6)),
+    ]:
+        pad.add(Piece(stroke, 0, offset, points))
+    assert pad.as_json() == "[[0,[1,1,2,2]],[0,[5,5,6,6]]]"
+    pad.undo()
+    pad.add(Piece(8, 0, 0, (5, 5, 6, 6, 7, 7)))
+    assert pad.as_json() == "[[0,[1,1,2,2]]]"
+
+
 def test_a_full_pad_takes_no_more_until_something_is_erased():
     pad = Pad()
-    for _ in range(limits.DRAWING_POINTS // 100 + 5):
-        pad.add(Ink(True, 0, (1, 1) * 100))
+    for stroke in range(limits.DRAWING_POINTS // 100 + 5):
+        pad.add(Piece(stroke, 0, 0, (1, 1) * 100))
     assert sum(len(points) for _, points in json.loads(pad.as_json())) == 2 * limits.DRAWING_POINTS
     pad.undo()
-    pad.add(Ink(True, 3, (2, 2)))
+    pad.add(Piece(999, 3, 0, (2, 2)))
     assert json.loads(pad.as_json())[-1] == [3, [2, 2]]
 
 

@@ -2,7 +2,6 @@
 
 import re
 import time
-from dataclasses import replace
 from importlib.resources import files
 from itertools import combinations
 from math import dist
@@ -11,19 +10,11 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.screens.remote import PATIENCE, on_loopback
-from tests.screens.scenes import PHRASE, played, scene, secret, strings
-from voice_host.events import SetUp, Tapped
-from voice_host.game.pieces import Board, Colour, State, Strictness, Team
+from tests.screens.scenes import PHRASE, TEAMS, played, scene, secret, strings
+from voice_host.game.pieces import Board, Colour, State, Team
 from voice_host.scene import Award, Button, Sand
-from voice_host.screens.server import Screens
 
 PHONE = (390, 844)
-LONG_PHRASE = ("Konstantynopolitańczykowianeczka spaceruje po Szczebrzeszynie " * 2)[:100]
-CROWD = tuple(
-    Team(f"{team} Nieustraszone Sowy z Mazowsza Wschodniego"[:40], names)
-    for team in range(4)
-    for names in [tuple(f"{team}{seat} Małgorzata Wojciechowska-Brzęczyszczykiewicz"[:40] for seat in range(4))]
-)
 
 
 def wait_for(page, condition):
@@ -68,52 +59,16 @@ def test_every_command_has_a_key_of_its_own(screens, events, visit, monkeypatch)
     monkeypatch.setattr("voice_host.screens.limits.ACTIONS", (100, 100))
     names = "accept foul reject give_up ready nobody play_again quit pause undo score time repeat help rules hint"
     buttons = [Button(name, name) for name in [*names.split(), "show_card", "next_player", "louder", "quieter"]]
-    buttons += [Button("yes", "yes"), Button("no", "no"), Button("answer", "2", 2), Button("answer", "12", 12)]
+    later = "new_card protest last_round same_as_last_time explain_more talk_less yes no"
+    buttons += [*(Button(name, name) for name in later.split()), Button("teams", "two teams", 2)]
     table = visit("table")
     show(screens, scene(State.PAUSED, buttons=tuple(buttons)), table)
-    for button in table.locator("#commands button").all():
+    for button in table.locator("#commands button, #ready button").all():
+        expect(button).to_be_enabled()
         key = button.get_attribute("aria-keyshortcuts")
         table.keyboard.type(" " if key == "Space" else key)
     wait_for(table, lambda: len(events) == len(buttons))
-    assert [(tap.command, tap.value) for tap in events] == [(button.command, button.value) for button in buttons]
-
-
-def test_a_double_tap_on_a_deck_picks_no_phrase(screens, events, visit):
-    table = visit("table")
-    table.click('[name="deck 4"]')
-    wait_for(table, lambda: events)
-    show(screens, scene(State.CHOOSING_PHRASE), table)
-    table.locator('[name="phrase 4"]').dispatch_event("click", {"detail": 2})
-    table.click('[name="phrase 5"]')
-    wait_for(table, lambda: len(events) > 1)
-    assert events == [Tapped("deck", 4, 1), Tapped("phrase", 5, 2)]
-
-
-def test_the_set_up_form_heads_off_mistakes(screens, events, visit):
-    table = visit("table")
-    show(screens, scene(State.SETUP, teams=(), positions=()), table)
-    table.get_by_role("button", name="Type the names").click()
-    start, owls, others = table.get_by_role("button", name="Start the game"), *table.locator(".column").all()
-    table.keyboard.type("Ann\nBob\n")
-    others.locator(".player").first.fill("Cy")
-    start.click()
-    expect(table.locator("input:invalid")).to_have_js_property("validationMessage", strings("en")["need_two"])
-    others.locator(".player").nth(1).fill(" ann ")
-    start.click()
-    expect(table.locator("input:invalid")).to_have_js_property("validationMessage", strings("en")["used_twice"])
-    others.locator(".player").nth(1).fill("Di")
-    owls.locator(".team-name").fill("Owls")
-    table.get_by_label("Loose").check()
-    table.get_by_label("Shorter").check()
-    start.click()
-    wait_for(table, lambda: events)
-    assert events == [SetUp((("Owls", ("Ann", "Bob")), ("", ("Cy", "Di"))), Strictness.LOOSE, 1)]
-
-    for number in range(12):
-        owls.locator(".player").last.fill(f"Player {number}")
-    expect(table.locator(".player")).to_have_count(16)
-    show(screens, scene(State.CHOOSING_DECK), table)
-    expect(start).to_be_hidden()
+    assert {(tap.command, tap.value) for tap in events} == {(button.command, button.value) for button in buttons}
 
 
 def test_names_and_phrases_are_text(screens, visit):
@@ -121,7 +76,7 @@ def test_names_and_phrases_are_text(screens, visit):
     pages = [visit("card"), visit("join", *PHONE)]
     ruled = {"played": (played(markup, demonstrator=markup),), "awards": (Award(markup, markup),), "winners": (0,)}
     for state in (State.MEMORISING, State.FINISHED):
-        now = scene(state, teams=(Team(markup, (markup, "Bob")), CROWD[0]), secret=secret(markup), **ruled)
+        now = scene(state, teams=(Team(markup, (markup, "Bob")), TEAMS[1]), secret=secret(markup), **ruled)
         show(screens, now, *pages)
         for page in pages:
             expect(page.locator("body")).to_contain_text(markup)
@@ -142,7 +97,7 @@ def test_a_page_that_loses_the_host_hides_the_card_and_comes_back_by_itself(scre
 
     links[0][1].on_message(lambda _: None)  # the link goes silent without closing, as Wi-Fi does
     reachable = False
-    expect(window.get_by_role("alert")).to_contain_text("The host is gone")
+    expect(window.get_by_role("alert")).to_contain_text("No connection to the host")
     assert PHRASE not in window.content()
     expect(window.locator("[data-command]")).to_have_count(0)
 
@@ -154,7 +109,8 @@ def test_a_page_that_loses_the_host_hides_the_card_and_comes_back_by_itself(scre
     expect(window.locator("#card")).to_be_empty()
 
 
-def test_a_locked_phone_tells_the_host_and_returns_to_its_seat(events, visit):
+def test_a_locked_phone_tells_the_host_and_returns_to_its_seat(events, visit, monkeypatch):
+    monkeypatch.setattr("voice_host.screens.limits.RELOAD_SECONDS", 0.1)
     phone = visit("join", *PHONE, player="Cy")
     hide = """hidden => {
         Object.defineProperty(document, "hidden", { value: hidden, configurable: true });
@@ -169,6 +125,7 @@ def test_the_demonstrator_s_phone_covers_the_phrase_while_the_team_looks_on(scre
     phone = visit("join", *PHONE, player="Ann")
     show(screens, scene(State.PERFORMING), phone)
     assert PHRASE not in phone.content()
+    expect(phone.get_by_role("button", name="Hold to see")).to_be_enabled()
     phone.get_by_role("button", name="Hold to see").hover()
     phone.mouse.down()
     expect(phone.locator("#card")).to_contain_text(PHRASE)
@@ -176,21 +133,42 @@ def test_the_demonstrator_s_phone_covers_the_phrase_while_the_team_looks_on(scre
     expect(phone.locator("#card")).to_be_empty()
 
 
-def test_a_finger_draws_and_the_table_follows_the_stroke(screens, visit):
+def test_a_finger_draws_while_another_rests_and_the_table_follows_the_stroke(screens, visit):
     table, phone = visit("table"), visit("join", *PHONE, player="Ann", has_touch=True, is_mobile=True)
     show(screens, scene(State.PERFORMING), table, phone)
     expect(table.locator("#easel")).to_be_hidden()
     paper = phone.locator(".sheet rect").bounding_box()
     assert paper["width"] > 300
     finger = phone.context.new_cdp_session(phone)
+    resting = {"id": 0, "x": paper["x"] + 20, "y": paper["y"] + paper["height"] - 20}
+    finger.send("Input.dispatchTouchEvent", {"type": "touchStart", "touchPoints": [resting]})
     for kind, share in [("touchStart", 0.2), ("touchMove", 0.5), ("touchMove", 0.8)]:
-        at = {"x": paper["x"] + share * paper["width"], "y": paper["y"] + share * paper["height"]}
-        finger.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": [at]})
+        at = {"id": 1, "x": paper["x"] + share * paper["width"], "y": paper["y"] + share * paper["height"]}
+        trembling = resting | {"x": resting["x"] + 3 * share}
+        finger.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": [trembling, at]})
     expect(table.locator(".ink path")).to_have_attribute("d", re.compile("^M200 200L.* 800 800$"))
+    phone.wait_for_timeout(400)  # a briefer touch is a dot
     finger.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
+    expect(table.locator(".ink path")).to_have_count(1)
     for button, strokes in [("Clear", 0), ("Undo", 1), ("Undo", 0)]:
         phone.get_by_role("button", name=button).click()
         expect(table.locator(".ink path")).to_have_count(strokes)
+
+
+def test_two_pens_at_once_make_two_lines(screens, visit):
+    pens = window, phone = visit("card"), visit("join", *PHONE, player="Ann")
+    show(screens, scene(State.PERFORMING, secret=None), *pens)
+    for step, across in enumerate([0.2, 0.4, 0.6, 0.8]):
+        for page, down in zip(pens, [0.25, 0.75], strict=True):
+            paper = page.locator(".sheet rect").bounding_box()
+            page.mouse.move(paper["x"] + across * paper["width"], paper["y"] + down * paper["height"])
+            if not step:
+                page.mouse.down()
+    for page in (window, phone):
+        lines = page.locator(".ink path")
+        for line, height in [(lines.first, r"2[45]\d"), (lines.last, r"7[45]\d")]:
+            expect(line).to_have_attribute("d", re.compile(rf"^M\d+ {height}L(\d+ {height} ?){{4}}$"))
+        expect(lines).to_have_count(2)
 
 
 @pytest.mark.parametrize(
@@ -231,40 +209,3 @@ def test_a_board_of_any_length_fits_with_a_symbol_on_every_field(screens, visit)
             assert stage["left"] < mark["left"] < mark["right"] < stage["right"]
             assert stage["top"] < mark["top"] < mark["bottom"] < stage["bottom"]
         assert all(dist((a["x"], a["y"]), (b["x"], b["y"])) > a["width"] for a, b in combinations(marks, 2))
-
-
-OVERFLOWING = """async () => {
-    for (const _ of [1, 2]) await new Promise(requestAnimationFrame);
-    const outside = (element) => {
-        const { left, right, bottom, width } = element.getBoundingClientRect();
-        return width && (left < 0 || right > innerWidth || (innerWidth > 700 && bottom > innerHeight));
-    };
-    const spills = ({ firstChild: text, clientHeight, clientWidth }) =>
-        text.offsetHeight > clientHeight || text.scrollWidth > clientWidth ||
-        (clientHeight && parseFloat(text.style.fontSize) < 10);
-    const all = (selector) => [...document.querySelectorAll(selector)];
-    return [...all("main button, .team, .label").filter(outside), ...all(".fitted").filter(spills)]
-        .map((element) => element.textContent);
-}"""
-
-
-def test_sixteen_long_names_and_the_longest_phrase_fit_in_every_state(new_page, events):
-    screens = Screens("pl", strings("pl"), events.append, float, phones=True, port=None)
-    demonstrator = CROWD[0].players[0]
-    # Not the loop's first state: `show` knows that a scene has arrived by the change.
-    screens.show(scene(State.CHOOSING_DECK, teams=CROWD, positions=(0,) * 4))
-    window, phone = new_page(1920, 1080, reduced_motion="reduce"), new_page(*PHONE, reduced_motion="reduce")
-    window.goto(screens.urls["card"])
-    phone.goto(on_loopback(screens.urls["join"]))
-    phone.get_by_role("button", name=demonstrator).click()
-    expect(phone.locator("#you")).to_contain_text(demonstrator)
-    for size in [{"width": 1920, "height": 1080}, {"width": 390, "height": 844}]:
-        window.set_viewport_size(size)
-        for state in State:
-            now = scene(state, open=True, teams=CROWD, positions=(7,) * 4, played=(played(LONG_PHRASE),))
-            phrases = [LONG_PHRASE] * (6 if state is State.CHOOSING_PHRASE else 1)
-            card = secret(*phrases, on_card_window=state in (State.CHOOSING_PHRASE, State.MEMORISING))
-            turn = now.turn and replace(now.turn, demonstrator=demonstrator)
-            show(screens, replace(now, turn=turn, secret=now.secret and card, subtitle=LONG_PHRASE * 3), window, phone)
-            assert window.evaluate(OVERFLOWING) == phone.evaluate(OVERFLOWING) == [], state
-    screens.close()

@@ -2,7 +2,7 @@ import pytest
 
 from tests.screens.remote import Room, run, until
 from tests.screens.scenes import PHRASE, TEAMS, scene
-from voice_host.events import PhonesChanged
+from voice_host.events import Joined, PhonesChanged
 from voice_host.game.pieces import State, Team
 
 
@@ -23,7 +23,8 @@ def a_turn_begins(screens):
 
 
 @run
-async def test_a_phone_comes_back_to_its_seat_even_in_the_middle_of_a_round(screens, events):
+async def test_a_phone_comes_back_to_its_seat_even_in_the_middle_of_a_round(screens, events, monkeypatch):
+    monkeypatch.setattr("voice_host.screens.limits.RELOAD_SECONDS", 0.1)
     async with Room(screens.urls) as room:
         cy = await room.seat("Cy")
         await until(lambda: phones(events) == {"Cy"})
@@ -97,13 +98,35 @@ async def test_the_table_frees_a_seat_and_its_old_token_is_worth_nothing(screens
 
 
 @run
-async def test_seats_follow_the_teams_of_the_set_up(screens, events):
+async def test_a_player_whose_team_changes_under_a_card_sees_nothing_of_it(screens):
+    async with Room(screens.urls) as room:
+        bob = await room.seat("Bob")
+        screens.show(scene(State.MEMORISING))
+        screens.show(scene(State.SHOWING, teams=(Team("Owls", ("Ann", "Cy")), Team("Foxes", ("Bob", "Di")))))
+        await bob.sees(state="showing")
+        assert PHRASE not in str(bob.messages)
+
+
+@run
+async def test_a_seated_phone_cannot_come_in_again_as_a_newcomer(screens, events):
+    async with Room(screens.urls) as room:
+        bob, stranger = await room.seat("Bob"), await room.open("join")
+        for remote, name in [(bob, "Mole"), (stranger, "OWLS"), (stranger, "Eve")]:
+            await remote.send("join", player=name, team=1)
+        await try_to_sit(bob, "Bob")
+        await try_to_sit(stranger, "Nobody")
+    assert [event for event in events if isinstance(event, Joined)] == [Joined("Eve", 1)]
+
+
+@run
+async def test_seats_follow_the_teams_of_the_set_up(screens, events, monkeypatch):
+    monkeypatch.setattr("voice_host.screens.limits.RELOAD_SECONDS", 0)
     screens.show(scene(State.SETUP, teams=(), positions=()))
     async with Room(screens.urls) as room:
         early = await room.open("join")
-        await early.sees(seats={"offered": []})
+        await early.sees(seats={"offered": [], "may_join": True, "waiting": None})
         screens.show(scene(State.SETUP))
-        await early.sees(seats={"offered": ["Ann", "Bob", "Cy", "Di"]})
+        await early.sees(seats={"offered": ["Ann", "Bob", "Cy", "Di"], "may_join": True, "waiting": None})
         ann, di = await room.seat("Ann"), await room.seat("Di")
         screens.show(scene(State.SETUP, teams=(Team("Bats", ("Cy", "Eve")), TEAMS[0])))
         await di.sees(you=None)

@@ -13,7 +13,7 @@ import pytest
 import segno
 
 from tests.screens.remote import PATIENCE, Room, origin_of, run, until
-from tests.screens.scenes import scene
+from tests.screens.scenes import scene, strings
 from voice_host.errors import BadInput
 from voice_host.events import Tapped
 from voice_host.game.pieces import State
@@ -27,7 +27,7 @@ def a_turn_begins(screens):
 
 
 def serve(**options):
-    return contextlib.closing(Screens("en", {}, print, float, **options))
+    return contextlib.closing(Screens("en", strings("en"), print, float, **options))
 
 
 def bound_to(url):
@@ -120,9 +120,13 @@ BAD_MESSAGES = [
     b"\x00",
     '{"type": "tap", "command": "deck", "value": true, "step": 1}',
     '{"type": "tap", "command": ["deck"], "value": 3, "step": 1}',
-    '{"type": "ink", "starts": true, "pen": 0, "points": [1, NaN]}',
-    '{"type": "ink", "starts": true, "pen": 0, "points": [1]}',
-    '{"type": "ink", "starts": true, "pen": 6, "points": [1, 1]}',
+    '{"type": "ink", "sheet": 1, "pieces": [[1, 0, 0, [1, NaN]]]}',
+    '{"type": "ink", "sheet": 1, "pieces": [[1, 0, 0, [1]]]}',
+    '{"type": "ink", "sheet": 1, "pieces": [[1, 0, -2, [1, 1]]]}',
+    '{"type": "ink", "sheet": 1, "pieces": [[1, 6, 0, [1, 1]]]}',
+    '{"type": "join", "player": " ", "team": null}',
+    '{"type": "place", "team": 4, "field": 1, "step": 1}',
+    '{"type": "set_up", "teams": [], "strictness": "normal", "pace": 0, "hourglass": 0}',
     '{"type": "set_up", "teams": [["", "Ann"]], "strictness": "normal", "pace": 0}',
     '{"type": "set_up", "teams": [], "strictness": "lax", "pace": 0}',
     json.dumps({"type": "free", "player": "x" * limits.MESSAGE_BYTES}),
@@ -205,6 +209,7 @@ async def test_a_connection_that_asks_nothing_is_closed_but_a_screen_s_stays(scr
 @run
 async def test_a_phone_that_stops_answering_is_dropped(screens, events, monkeypatch):
     monkeypatch.setattr(limits, "HEARTBEAT_SECONDS", 1)
+    monkeypatch.setattr(limits, "RELOAD_SECONDS", 0.1)
     async with Room(screens.urls) as room:
         (await room.seat("Cy")).reading.cancel()
         await until(lambda: [event.players for event in events] == [{"Cy"}, set()])

@@ -1,4 +1,5 @@
 import contextlib
+import os
 import queue
 import shutil
 import subprocess
@@ -10,6 +11,7 @@ from pathlib import Path
 import psutil
 import pytest
 
+from tests.screens.scenes import strings
 from voice_host.errors import Unavailable
 from voice_host.screens.server import Screens
 from voice_host.screens.window import open_window
@@ -69,7 +71,7 @@ def processes_using(folder):
 def test_a_real_window_loads_the_card_page_and_leaves_nothing_behind(display, temporary, monkeypatch):
     connected = []
     monkeypatch.setattr("voice_host.screens.hub.Hub.connect", lambda _, client: connected.append(client.screen))
-    with contextlib.closing(Screens("en", {}, print, float, phones=False, port=None)) as screens:
+    with contextlib.closing(Screens("en", strings("en"), print, float, phones=False, port=None)) as screens:
         with contextlib.closing(open_window(screens.urls["card"])):
             assert wait_for(lambda: connected)[0] == "card"
             assert len(processes_using(temporary)) > 1
@@ -94,6 +96,40 @@ def test_a_browser_that_fails_is_reported(install, temporary):
     failures = queue.SimpleQueue()
     with contextlib.closing(open_window(URL, failures.put)):
         assert "(chromium) ended with status 3" in failures.get(timeout=30)
+    assert list(temporary.iterdir()) == []
+
+
+def test_a_browser_that_does_not_start_gives_way_to_the_next(install, tmp_path, temporary):
+    install("chromium-browser", "exit 1")  # as on Ubuntu without the snap
+    install("firefox", f"echo > {tmp_path}/opened")
+    failures = []
+    with contextlib.closing(open_window(URL, failures.append)):
+        wait_for((tmp_path / "opened").exists)
+    assert failures == []
+
+
+@pytest.mark.parametrize(("name", "snap"), [("firefox", "firefox"), ("chromium-browser", "chromium")])
+def test_a_snap_gets_a_profile_that_it_can_see(install, tmp_path, monkeypatch, name, snap):
+    common = tmp_path / "home/snap" / snap / "common"
+    (tmp_path / "snaps" / snap).mkdir(parents=True)
+    monkeypatch.setattr("voice_host.screens.window._SNAPS", tmp_path / "snaps")
+    monkeypatch.setenv("HOME", str(tmp_path / "home"))
+    install(name, f'case "$*" in *{common}/voice-host-*) echo > {tmp_path}/opened; exec /bin/sleep 60;; esac; exit 1')
+    with contextlib.closing(open_window(URL)):
+        wait_for((tmp_path / "opened").exists)
+        assert len(list(common.iterdir())) == 1
+    assert list(common.iterdir()) == []
+
+
+def test_the_window_closes_after_the_host_is_killed(install, tmp_path, temporary):
+    install("chromium", f"/bin/sleep 60 & echo > {tmp_path}/opened; wait")
+    program = f"from voice_host.screens.window import open_window; window = open_window({URL!r}); input()"
+    env = os.environ | {"TMPDIR": str(temporary)}
+    with subprocess.Popen([sys.executable, "-c", program], stdin=subprocess.PIPE, env=env) as host:
+        wait_for((tmp_path / "opened").exists)
+        assert len(processes_using(temporary)) == 4  # the host, its child, the browser and the browser's helper
+        host.kill()
+    wait_for(lambda: not processes_using(temporary))
     assert list(temporary.iterdir()) == []
 
 

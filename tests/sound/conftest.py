@@ -6,7 +6,7 @@ import pytest
 
 from tests.support.soundcard import SoundCard, wait_for
 from voice_host.events import Condition, Health, Part, SpeechEnded
-from voice_host.hearing.microphone import Microphone
+from voice_host.sound.microphone import Microphone
 from voice_host.sound.output import Sound
 
 
@@ -62,6 +62,7 @@ class Table:
 
 
 @pytest.fixture
-def table(monkeypatch):
+def table(monkeypatch, tmp_path):
+    monkeypatch.setenv("VOICE_HOST_MODELS", str(tmp_path))  # the system's voice has nothing to load
     with contextlib.ExitStack() as stack:
         yield Table(stack, monkeypatch)

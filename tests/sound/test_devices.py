@@ -19,7 +19,7 @@ WORKING, LOST, SILENT, MISSING = Condition.WORKING, Condition.LOST, Condition.SI
 TONE = 0.3 * np.sin(2 * np.pi * 1000 * np.arange(RATE // 2) / RATE)
 HOST = """
 import sys
-from voice_host.hearing.microphone import Microphone
+from voice_host.sound.microphone import Microphone
 from voice_host.sound.output import Sound
 
 def post(event):

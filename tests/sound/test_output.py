@@ -18,13 +18,19 @@ def test_lines_follow_the_chime_in_order_and_end_after_they_have_sounded(table):
     table.wait_until(Part.SPEAKER, Condition.WORKING)
     chimed = time.monotonic()
     sound.chime(Chime.GUESSED)
-    sound.say(1, "Owls.")
+    sound.say(1, "Nice! Owls.")
     sound.say(2, "")
     table.say(3, "Your turn.")
 
-    first, *ends, last, end = speech(table)
-    assert (first.text, ends, last.text) == ("Owls.", [SpeechEnded(1), SpeechEnded(2)], "Your turn.")
-    assert chimed + CHIMES[Chime.GUESSED].seconds <= first.at < first.until < last.at
+    first, second, *ends, last, end = speech(table)
+    assert [first.text, second.text, *ends, last.text] == [
+        "Nice!",
+        "Owls.",
+        SpeechEnded(1),
+        SpeechEnded(2),
+        "Your turn.",
+    ]
+    assert chimed + CHIMES[Chime.GUESSED].seconds <= first.at < first.until < second.at < second.until < last.at
     assert table.posted_at[end] > last.until - 0.1
     pitch = np.abs(np.fft.rfft(card.recorded(chimed, chimed + 1), RATE)).argmax()
     assert min(abs(pitch - note.pitch) for note in CHIMES[Chime.GUESSED].notes) < 3
@@ -35,7 +41,7 @@ def test_hush_drops_the_line_and_those_behind_it(table):
     card, sound = table.plug_in(), table.open_sound()
     table.wait_until(Part.SPEAKER, Condition.WORKING)
     began = time.monotonic()
-    sound.say(1, "This goes on and on. " * 10)
+    sound.say(1, "This goes on and on, " * 10)
     sound.say(2, "Never said.")
     wait_for(lambda: card.speaker.onset(began))
     sound.hush()

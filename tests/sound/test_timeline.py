@@ -1,10 +1,10 @@
 import numpy as np
 import pytest
 
-from voice_host.hearing.microphone import LoudestChannel
 from voice_host.sound import timeline
 from voice_host.sound.messages import RATE, Block
-from voice_host.sound.timeline import LEAD, Played
+from voice_host.sound.microphone import LoudestChannel
+from voice_host.sound.timeline import LEAD, Playback
 
 COUNT = 480
 
@@ -16,7 +16,7 @@ def no_waiting(monkeypatch):
 
 def leads(seconds, *, drift=0.0, stall_at=None):
     """How far `far` is ahead of each microphone block. Every sample played holds its own number, to be known again."""
-    random, played, found, in_air, at = np.random.default_rng(1), Played(), [], [], 0.0
+    random, played, found, in_air, at = np.random.default_rng(1), Playback(), [], [], 0.0
     for step in range(round(seconds * RATE / COUNT)):
         now = step * COUNT / RATE
         while at < now + 0.2:
@@ -49,7 +49,7 @@ def test_the_lead_comes_back_after_the_speaker_stalls():
 
 
 def test_far_is_silent_outside_what_was_played():
-    played = Played()
+    played = Playback()
     assert not played.far(0, COUNT).any()
     played.add(Block(np.ones(RATE, np.float32).tobytes(), RATE, 1, 10, after_gap=True))
     assert [played.far(at - LEAD, 320).sum() for at in (5, 9.99, 10.5, 10.99, 12)] == [0, 160, 320, 160, 0]

@@ -5,11 +5,11 @@ import numpy as np
 import psutil
 import pytest
 
-from tests.support.soundcard import wait_for
 from voice_host.errors import Unavailable
-from voice_host.sound import studio, voice
+from voice_host.sound import voice
 from voice_host.sound.messages import RATE, Voice
-from voice_host.sound.voice import Renderer, list_voices, plain, render
+from voice_host.sound.sentences import plain, sentences
+from voice_host.sound.voice import SystemVoice, list_voices, render
 from voice_host.sound.voice_process import choose_voice
 
 SYSTEM_VOICES = [
@@ -57,7 +57,7 @@ def test_the_system_voice_is_preferred_if_it_speaks_the_language():
 def test_a_hung_or_crashed_voice_is_replaced(mishap, monkeypatch):
     monkeypatch.setattr(voice, "TRIES", (0.3, 20))
     others = set(psutil.Process().children())
-    with contextlib.closing(Renderer("en", None, None)) as renderer:
+    with contextlib.closing(SystemVoice("en", None, None)) as renderer:
         renderer.warm_up()
         (child,) = set(psutil.Process().children()) - others
         mishap(child)
@@ -70,11 +70,17 @@ def test_the_voice_works_while_the_sound_server_is_frozen(table):
     assert render("Still here.", "en").any()
 
 
-def test_lines_said_before_are_ready_at_once_and_the_oldest_are_dropped(monkeypatch):
-    monkeypatch.setattr(studio, "CACHED_LINES", 2)
-    done = []
-    with contextlib.closing(studio.Studio(Renderer("en", None, None), lambda _: None, lambda: done.append(1))) as booth:
-        for text in ("one", "two", "three"):
-            booth.order(text)
-        wait_for(lambda: len(done) == 3)
-        assert [booth.order(text).done for text in ("three", "two", "one")] == [True, True, False]
+@pytest.mark.parametrize(
+    "line, pieces",
+    [
+        (
+            "Nice! It was polar bear. Owls to 12. Which deck?",
+            ["Nice!", "It was polar bear.", "Owls to 12.", "Which deck?"],
+        ),
+        ("It was Dr. Jekyll. J. K. draws.", ["It was Dr. Jekyll.", "J. K. draws."]),
+        ("To św. Mikołaj. Brawo!", ["To św. Mikołaj.", "Brawo!"]),
+        ("Only Bob. 3.5 seconds. ... ", ["Only Bob.", "3.5 seconds."]),
+    ],
+)
+def test_a_line_is_cut_where_sentences_end(line, pieces):
+    assert sentences(line) == pieces

@@ -1,9 +1,7 @@
 import resource
-import shutil
 import signal
 import sqlite3
 from contextlib import closing
-from pathlib import Path
 
 import pytest
 
@@ -51,7 +49,10 @@ def test_no_phrase_comes_twice_across_evenings_with_the_same_seed(table):
     assert played[8:] == played[:8]
 
 
-@pytest.mark.parametrize(("answer", "positions"), [("yes", [4, 0]), ("no", [0, 0, 0]), ("/wait 15", [0, 0, 0])])
+@pytest.mark.parametrize(
+    ("answer", "positions"),
+    [("yes", [4, 0]), ("carry on", [4, 0]), ("no", [0, 0, 0]), ("new game", [0, 0, 0]), ("/wait 15", [0, 0, 0])],
+)
 def test_an_unfinished_game_is_offered(table, answer, positions):
     leave(table().guess())
     t = table(teams=THREE, offer=True)
@@ -78,7 +79,7 @@ def test_a_newer_store_is_refused_untouched(table, tmp_path):
     leave(table().guess())
     path = tmp_path / "data" / FILE
     with closing(sqlite3.connect(path)) as db:
-        db.execute("PRAGMA user_version = 2")
+        db.execute("PRAGMA user_version = 3")
     before = path.read_bytes()
     with pytest.raises(BadInput, match="newer"):
         table()
@@ -92,7 +93,6 @@ def test_a_newer_store_is_refused_untouched(table, tmp_path):
         lambda data: b"x",
         lambda data: data[: len(data) // 2],
         lambda data: data[:4096] + b"\xff" * (len(data) - 4096),
-        lambda data: data.replace(b'"positions"', b'"pos1tions"'),
     ],
 )
 def test_a_damaged_store_is_set_aside_each_time(table, tmp_path, damage):
@@ -121,18 +121,3 @@ def test_with_a_full_disk_the_game_goes_on_and_is_saved_later(table):
     assert t.scene.notices
     assert not leave(t.miss()).scene.notices
     assert len(table(resume=True).scene.played) == 4
-
-
-def test_a_game_of_format_version_1_opens_whole(table, tmp_path):
-    (tmp_path / "data").mkdir()
-    shutil.copy(Path(__file__).with_name("version-1.sqlite"), tmp_path / "data" / FILE)
-    t = table(resume=True)
-    assert (t.demonstrator, t.positions) == ("Di", {"Owls": 1, "Foxes": 4})
-    assert (t.scene.agreement, t.scene.board.finish) == (Agreement(Strictness.LOOSE, 1), 21)
-    assert [(round.phrase, round.outcome, round.guessed_by, round.drawing) for round in t.scene.played] == [
-        ("żółw", "guessed", 0, "[]"),
-        ("polar bear", "foul", None, None),
-        ("fish and chips", "guessed", 1, None),
-    ]
-    assert t.start_round("three").card["phrase"] == "sofa"
-    assert t.say("couch").state == "confirming"

@@ -1,4 +1,4 @@
-"""SIGKILL at random moments, while rulings are being made as fast as the host can."""
+"""SIGKILL at random moments, while rulings and changes are being made as fast as the host can."""
 
 import contextlib
 import json
@@ -10,15 +10,21 @@ import sys
 import time
 from itertools import pairwise
 
-from tests.support.product import TEAMS, environment
+from tests.support.product import environment
+from voice_host.game.pieces import EditKind
+from voice_host.game.teams import players_of
+from voice_host.host.change_lines import edit_line
 from voice_host.storage.journal import Journal
+from voice_host.words.language import load_language
+from voice_host.words.lines import Lines
 
 # Imports once and forks for each life, so that the hundred kills are not spent waiting for Python to start.
 NURSERY = """
 import os, sys
 from voice_host.cli import main
-from voice_host.words import forms, language
+from voice_host.words import forms, language, understanding
 forms.lemmas(language.load_language("en"), "words")
+understanding.prepare(language.load_language("en"))
 talk, said, sys.argv[1:] = sys.argv[1], sys.argv[2], sys.argv[3:]
 while sys.stdin.readline():
     if not (child := os.fork()):
@@ -29,22 +35,71 @@ while sys.stdin.readline():
     print(os.waitpid(child, 0)[1], flush=True)
 """
 TURN = "three\none\nready\nready\naccept\n{}\n"
+TEAMS = ["--team", "Owls:Ann,Bob,Ed", "--team", "Foxes:Cy,Di"]
+MORE_TIME = "host, we have 90 minutes\n"
+CHANGES = [
+    "host, add Marta\n",
+    "host, Marta has left\n",
+    "host, move Ed to the Foxes\n",
+    "host, move Ed to the Owls\n",
+    "host, swap Ann and Di\n",
+    "host, change Bob to Rob\n",
+    "host, rename the Owls to Hawks\nhost, rename the Hawks to Owls\n",
+    "host, move the Owls back two\n",
+    "host, move the Foxes forward three\nundo\n",
+    "host, make it 90 seconds\n",
+    "host, make it 45 seconds\n",
+    "host, make the game short\n",
+    "host, make the game long\n",
+    "host, be strict\n",
+    "host, be loose\n",
+    f"host, last round\n{MORE_TIME}",
+]
+LINES = Lines(load_language("en"), random.Random(0))
 
 
-def test_no_announced_ruling_is_lost_in_a_hundred_kills(tmp_path):
+def regrouping(game):
+    """Down to three who play alone, unless a kill has left them so, and back into teams."""
+    leaving = [name for name in ("Cy", "Ed", "Marta") if name in players_of(game.teams)]
+    away = f"host, {' and '.join(leaving)} left\nnobody\n" if leaving else ""
+    return f"{away}host, add Cy\nyes\nhost, add Ed\n"
+
+
+def some_talk(chance, opening):
+    turns = [TURN.format(chance.choice(["accept", "foul", "foul"])) for _ in range(500)]
+    return MORE_TIME + opening + "".join("".join(chance.sample(CHANGES, chance.randrange(3))) + turn for turn in turns)
+
+
+def check_changes(before, after, talk, lines):
+    """The store has what was said back, in order. One more change, or one more undo, may not have been said yet."""
+    told = list(before)
+    for command, line in zip(talk, lines[1:], strict=False):
+        if command == "undo":
+            told.pop()
+        elif command.startswith(("host, ", "nobody", "yes")) and is_accepted(line):
+            told.append(line["said"][0])
+    assert told in (after, after[:-1]) or (told[:-1] == after and talk[len(lines) - 1] == "undo")
+
+
+def is_accepted(line):
+    """After a change the host asks for the deck again, and names the Demonstrator."""
+    return any(line["demonstrator"] in said for said in line["said"][1:])
+
+
+def test_no_announced_ruling_or_change_is_lost_in_a_hundred_kills(tmp_path):
     chance, talk, said = random.Random(6), tmp_path / "talk", tmp_path / "said"
-    talk.write_text("".join(TURN.format(chance.choice(["accept", "foul", "foul"])) for _ in range(2000)))
     (tmp_path / "cards.txt").write_text("lighthouse\numbrella\npenguin\n")
     (tmp_path / "board.toml").write_text(f"fields = {['yellow'] * 500}")
     own = ["--cards", tmp_path / "cards.txt", "--board", tmp_path / "board.toml", "--pace", "-1"]
     flags = ["play", "--script", "--resume", "--data-dir", tmp_path, *TEAMS, *own]
     command = [sys.executable, "-c", NURSERY, talk, said, *flags]
-    stored_before, mid_round = 0, 0
+    stored_before, changes_before, mid_round, game = 0, [], 0, None
     with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True, env=environment()) as host:
         for life in range(100):
             said.write_text("")
+            talk.write_text(some_talk(chance, regrouping(game) if life % 10 == 9 or (game and game.alone) else ""))
             print(file=host.stdin, flush=True)
-            child, lines_wanted, deadline = int(host.stdout.readline()), chance.randrange(12), time.monotonic() + 60
+            child, lines_wanted, deadline = int(host.stdout.readline()), chance.randrange(14), time.monotonic() + 60
             while said.read_text().count("\n") < (lines_wanted if life else 1) and time.monotonic() < deadline:
                 time.sleep(0.001)
             time.sleep(chance.uniform(0, 0.01))
@@ -58,11 +113,15 @@ def test_no_announced_ruling_is_lost_in_a_hundred_kills(tmp_path):
                 game = journal.unfinished().game
             assert warnings == []
             # One more may have been stored and not yet announced.
-            assert len(game.rulings) - stored_before - len(announced) in (0, 1)
-            for line, ruling in zip(announced, game.rulings[stored_before:], strict=False):
+            assert len(game.all_rulings) - stored_before - len(announced) in (0, 1)
+            for line, ruling in zip(announced, game.all_rulings[stored_before:], strict=False):
                 assert ruling.round.phrase.text in line["said"][0]
                 assert all(list(line["positions"].values())[step.team] == step.end for step in ruling.steps)
-            stored_before = len(game.rulings)
+            changes = [edit_line(LINES, change.edits[0]) for change in game.changes]
+            check_changes(changes_before, changes, talk.read_text().splitlines(), lines)
+            stored_before, changes_before = len(game.all_rulings), changes
             mid_round += bool(lines and lines[-1]["card"])
     assert stored_before > 20
     assert mid_round > 20
+    kinds = {edit.kind for change in game.changes for edit in change.edits}
+    assert kinds == set(EditKind)

@@ -6,8 +6,7 @@ from pathlib import Path
 import pytest
 import soundfile
 
-from voice_host.errors import Unavailable
-from voice_host.hearing.models import choose_model
+from voice_host.models.finding import find_models
 from voice_host.words.language import load_language
 
 FOLDER = Path(__file__).parents[3] / "shared" / "speech"
@@ -15,10 +14,8 @@ FOLDER = Path(__file__).parents[3] / "shared" / "speech"
 
 def need_model(code="en"):
     """Whisper, whichever engine the machine would play with: the synthetic voices are chosen for it."""
-    try:
-        return choose_model(load_language(code), "whisper", None, lambda line: None, download=False)
-    except Unavailable as error:
-        pytest.skip(f"no speech model: {error}")
+    models = find_models(load_language(code), "whisper", None, lambda line: None)
+    return models[0] if models else pytest.skip("needs a model: voice-host models --fetch --engine whisper")
 
 
 def people_saying(words):

@@ -2,7 +2,9 @@
 
 import json
 
+from voice_host.events import CaughtUp, Heard, SpeechEnded
 from voice_host.game.pieces import Agreement, Board, Colour, Mode, Phrase, Strictness, Team
+from voice_host.host.effects import CatchUp, Say
 from voice_host.host.host import Host
 from voice_host.host.plan import Plan
 from voice_host.host.scenes import scene_of
@@ -10,6 +12,7 @@ from voice_host.host.script import Script
 from voice_host.storage.journal import Journal
 from voice_host.storage.records import CardChoice
 from voice_host.words.language import load_language
+from voice_host.words.understanding import understand
 
 TEAMS = (Team("Owls", ("Ann", "Bob")), Team("Foxes", ("Cy", "Di")))
 THREE = tuple(Team(name, (name,)) for name in ("Ann", "Bob", "Cy"))
@@ -89,3 +92,39 @@ class Table:
     def _read(self):
         self.line = json.loads(self.script.state_line())
         return self
+
+
+class Slow:
+    """Takes over a table. Nothing that the host asks for happens until the test says so."""
+
+    def __init__(self, table):
+        self.host, self.now, self.effects = table.host, table.script.now, []
+
+    @property
+    def scene(self):
+        return scene_of(self.host)
+
+    @property
+    def said(self):
+        return [effect.text for effect in self.effects if isinstance(effect, Say)]
+
+    def post(self, event, after=0.0):
+        self.now += after
+        self.host.handle(event, self.now)
+        self.effects += self.host.take_effects()
+        return self.scene
+
+    def wait(self, seconds):
+        return self.post(SpeechEnded(0), seconds)
+
+    def finish_speaking(self, after=0.0):
+        return self.post(SpeechEnded(max(effect.line for effect in self.effects if isinstance(effect, Say))), after)
+
+    def catch_up(self):
+        return self.post(CaughtUp(max(effect.until for effect in self.effects if isinstance(effect, CatchUp))))
+
+    def hear(self, text, began, guess=False, *, lasted=None, **more):
+        """Something that began so many seconds from now, understood as the listener would unless `intent` is given."""
+        more.setdefault("intent", understand(self.host.language, text, self.host.context()))
+        ended = self.now if lasted is None else self.now + began + lasted
+        return self.post(Heard(text, self.now + began, ended, guess, **more))

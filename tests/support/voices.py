@@ -1,5 +1,6 @@
 """Synthetic players: espeak-ng's variants in any language, and Piper's natural voices in English."""
 
+import atexit
 import io
 import shutil
 import subprocess
@@ -9,6 +10,9 @@ import numpy as np
 import pytest
 import soundfile
 import soxr
+
+from voice_host.sound.natural import HUNG_AFTER, NaturalVoice, natural_model, system_name
+from voice_host.sound.voice import render
 
 RATE = 16000
 # A variant, words a minute and pitch.
@@ -36,6 +40,33 @@ def speak(text, lang="en", voice="m3", pace=1.0):
     return (samples[loud[0] : loud[-1] + 1] * 0.5 / np.abs(samples).max()).astype(np.float32)
 
 
+def host_voice(name=None):
+    """The English voice of Piper's that the host would speak with."""
+    return natural_model("en", name) or pytest.skip("needs a voice of Piper's: voice-host models --fetch --lang en")
+
+
+@cache
+def _loaded(model):
+    voice = NaturalVoice(model, None)
+    atexit.register(voice.close)
+    assert voice.is_ready(HUNG_AFTER)
+    return voice
+
+
+class HostVoice:
+    """Renders as the host does on Linux: with Piper if the language's voice is on the disk, and else with eSpeak."""
+
+    def __init__(self, language, name=None):
+        self._language, self._flag = language, name
+        self._model = natural_model(language.voice, name)
+        self.name = self._model.name if self._model else f"the system's {name or language.voice}"
+
+    def say(self, sentence):
+        if self._model:
+            return _loaded(self._model).render(sentence, HUNG_AFTER)
+        return render(sentence, self._language.voice, system_name(self._flag))
+
+
 def in_a_row(*parts, noise=0.0005):
     """Sounds, and numbers for so many seconds of pause, over a faint hiss, in whole blocks of 30 ms."""
     samples = np.concatenate([part if isinstance(part, np.ndarray) else np.zeros(round(part * RATE)) for part in parts])
@@ -61,10 +92,13 @@ def _piper_voice(voice):
     from piper import PiperConfig, PiperVoice
 
     repo = "rhasspy/piper-voices"
-    model, config = (
-        try_to_load_from_cache(repo, name) or hf_hub_download(repo, name)
-        for name in (PIPER[voice], PIPER[voice] + ".json")
-    )
+    try:
+        model, config = (
+            try_to_load_from_cache(repo, name) or hf_hub_download(repo, name)
+            for name in (PIPER[voice], PIPER[voice] + ".json")
+        )
+    except OSError as error:
+        pytest.skip(f"needs Piper's voice {voice} from the hub: {error}")
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = 1
     with open(config, encoding="utf-8") as file:  # noqa: PTH123

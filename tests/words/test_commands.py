@@ -1,77 +1,218 @@
+"""What an utterance means. All wordings here are model-written."""
+
+import pickle
+import tomllib
+from dataclasses import replace
+from pathlib import Path
+
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
+from tests.support.talk import TEAMS, context_in, meaning, rows, written
 from voice_host.game.pieces import State, Team
-from voice_host.words.commands import find_command
-from voice_host.words.language import load_language, system_language
-from voice_host.words.understanding import options
+from voice_host.host.listening import allows
+from voice_host.intents import Command
+from voice_host.words.commands import Context, claims, option
+from voice_host.words.language import available, load_language, system_language
+from voice_host.words.names import Closeness
+from voice_host.words.phrasebook import TemplateKind, wordings
+from voice_host.words.slots import Slots
+from voice_host.words.templates import leaves
+from voice_host.words.tokens import tokens
+from voice_host.words.understanding import understand
+from voice_host.words.vocabulary import key_words, sentences, vocabulary
 
-TEAMS = (Team("Owls", ("Ann", "Bob")), Team("Foxes", ("Anne", "Łucja")))
+RELEASED = tomllib.loads(Path(__file__).with_name("released_wordings.toml").read_text(encoding="utf-8"))
 
 
-def meaning(code, state, text, typed=False):
+@pytest.mark.parametrize("situation", sorted({row.situation for row in rows()}))
+@pytest.mark.parametrize("code", available())
+def test_what_an_utterance_means(code, situation):
+    own = [row for row in rows() if (row.code, row.situation) == (code, situation)]
+    assert own
+    assert {row.said: found for row in own if (found := meaning(code, situation, row.said)) not in row.meant} == {}
+
+
+def released(code):
+    """Each wording, with the command and value that it gave."""
+    commands, numbers = RELEASED[code]["commands"], RELEASED[code]["numbers"]
+    yield from ((way, Command(name), None) for name, ways in commands.items() for way in ways)
+    counts = {"deck": (3, 4, 5), "phrase": range(1, 7), "claim": (1, 2), "players": range(1, 21), "teams": (2, 3, 4)}
+    for kind, values in counts.items():
+        for value in values:
+            names = numbers["names"][str(value)]
+            ways = [frame.format(name) for frame in numbers[kind] for name in (names[0], value)]
+            ways += [numbers[kind][0].format(name) for name in names[1:]]
+            yield from ((way, Command(kind), value - (kind == "claim")) for way in ways)
+    for index, team in enumerate(TEAMS[code]):
+        names = (team.name, *team.players)
+        yield from ((frame.format(name), Command.CLAIM, index) for frame in numbers["named"] for name in names)
+
+
+@pytest.mark.parametrize("code", available())
+def test_every_released_wording_works_wherever_its_command_does(code):
+    language, host = load_language(code), RELEASED[code]["host"][0]
+    situations = ("players", "strictness", "pace", "question", *(state for state in State if state is not State.SETUP))
+    contexts, wrong = [context_in(code, situation) for situation in situations], []
+    for place, (way, command, value) in enumerate(released(code)):
+        places = [(each, own) for each in contexts for own in each.options if own.command is command]
+        assert places, way
+        filler = RELEASED[code]["fillers"][place % len(RELEASED[code]["fillers"])]
+        for context, own in dict(places).items():
+            bare = () if own.needs_host else (way, f"{filler} {way}, {way}")
+            for text in (*bare, f"{host}, {way}"):
+                found = understand(language, text, context)
+                if not found or (found.command, found.value) != (command, value):
+                    wrong.append((text, command, written(found)))
+    assert list(dict.fromkeys(wrong)) == []
+
+
+@pytest.mark.parametrize("code", available())
+@pytest.mark.parametrize("command", [each for each in Command if each not in (Command.CALL, Command.NOT_UNDERSTOOD)])
+def test_every_way_that_is_offered_gives_its_command(code, command):
     language = load_language(code)
-    found = find_command(language, text, options(language, State(state), teams=TEAMS), typed=typed)
-    return found and (found.command if found.value is None else (found.command, found.value))
+    own = option(language, command, main=True)
+    found = {way: understand(language, way, Context((own,), TEAMS[code]), typed=True) for way in own.ways}
+    assert {way: intent for way, intent in found.items() if intent.command is not command} == {}
+
+
+@pytest.mark.parametrize("code", available())
+@pytest.mark.parametrize("state", [state for state in State if state is not State.SETUP])
+def test_the_recognisers_expect_only_what_is_understood_and_know_its_words(code, state):
+    language, context = load_language(code), context_in(code, state)
+    expected, words = sentences(language, context), vocabulary(language, context)
+    found = {text: understand(language, text, context) for text in expected}
+    assert [text for text, intent in found.items() if not intent or intent.command is Command.NOT_UNDERSTOOD] == []
+    usual = [each.ways[0] for each in context.options if each.main]
+    assert {word for way in usual for word in way.lower().split()} <= words
+    assert len(expected) < 500
+
+
+def test_the_vocabulary_holds_denials_and_names_in_their_cases():
+    assert {"nie", "lisów", "tomka", "oli"} <= vocabulary(load_language("pl"), context_in("pl", "claiming"))
+    assert "poddajemy" not in vocabulary(load_language("pl"), context_in("pl", "showing"))
+
+
+@pytest.mark.parametrize("code", available())
+def test_the_key_words_rule_a_round(code):
+    words = key_words(load_language(code))
+    for name in ("accept", "foul", "give_up"):
+        assert {meaning(code, "performing", word) for word in getattr(words, name)} == {name}
+    assert {meaning(code, "performing", word) for word in words.host} == {"call"}
+
+
+def claim(text, *teams, code="en", **how):
+    language, teams = load_language(code), tuple(Team(name, tuple(players)) for name, *players in teams)
+    others = (option(language, command) for command in (Command.NOBODY, Command.FOUL, Command.UNCLEAR_CLAIM))
+    return written(understand(language, text, Context((*claims(language, teams), *others), teams), **how))
 
 
 @pytest.mark.parametrize(
-    ("code", "state", "text", "meant"),
+    ("text", "meant"),
     [
-        ("en", "performing", "Accept!", "accept"),
-        ("en", "performing", "accept, accept, ACCEPT", "accept"),
-        ("en", "performing", "except", "accept"),
-        ("en", "performing", "fowl", "foul"),
-        ("en", "performing", "I can't accept that", None),
-        ("en", "performing", "foul weather", None),
-        ("en", "performing", "accept foul", None),
-        ("en", "performing", "time", None),
-        ("en", "performing", "time host", None),
-        ("en", "performing", "wait wait host, pause for a moment", "pause"),
-        ("en", "performing", "host please show the card", "show_card"),
-        ("en", "performing", "the host wants a pause", None),
-        ("en", "choosing_deck", "deck four", ("deck", 4)),
-        ("en", "choosing_deck", "four please", ("deck", 4)),
-        ("en", "choosing_deck", "4", ("deck", 4)),
-        ("en", "choosing_deck", "Deck 5.", ("deck", 5)),
-        ("en", "choosing_deck", "for", ("deck", 4)),
-        ("en", "choosing_deck", "three or four", None),
-        ("en", "choosing_deck", "I have four kids", None),
-        ("en", "choosing_deck", "please", None),
-        ("en", "choosing_deck", "", None),
-        ("en", "choosing_phrase", "won", ("phrase", 1)),
-        ("en", "claiming", "the foxes", ("claim", 1)),
-        ("en", "claiming", "Ann", ("claim", 0)),
-        ("en", "claiming", "Anne got it", ("claim", 1)),
-        ("en", "claiming", "lucja", ("claim", 1)),
-        ("en", "claiming", "two", ("claim", 1)),
-        ("en", "claiming", "no one", "nobody"),
-        ("pl", "performing", "poddajemy sie", "give_up"),
-        ("pl", "performing", "to nie jest zaliczone", None),
-        ("pl", "performing", "Gospodarzu, pokaż kartę", "show_card"),
-        ("pl", "choosing_deck", "poproszę czwórkę", ("deck", 4)),
-        ("pl", "choosing_deck", "talia 5", ("deck", 5)),
-        ("pl", "paused", "wznow", "resume"),
+        ("Mary", "claim 0"),
+        ("Jane got it", "claim 0"),
+        ("Foxes", "claim 1"),
+        ("the fox", "claim 1"),
+        ("Hawks", "claim 0"),
+        ("lucja", "claim 1"),
+        ("O'Brien", "claim 1"),
+        ("Pryia", None),
+        ("Jonathon", "claim 0"),
+        ("Smith", "unclear_claim"),
+        ("Tom Smith", "claim 1"),
+        ("Mary, Tom", "unclear_claim"),
+        ("the", None),
     ],
 )
-def test_what_an_utterance_means(code, state, text, meant):
-    assert meaning(code, state, text) == meant
+def test_a_claim_takes_part_of_a_name(text, meant):
+    hawks = ("The Night Hawks", "Mary-Jane Smith", "Jonathan")
+    assert claim(text, hawks, ("The Foxes", "Tom Smith", "Łucja", "Pat O'Brien")) == meant
 
 
-def test_typed_commands_need_no_host():
-    assert meaning("en", "performing", "pause", typed=True) == "pause"
+def test_names_that_sound_alike_are_told_apart_only_by_a_spelling_that_is_meant():
+    teams = ("Owls", "Zoe", "Ann"), ("Foxes", "Zoë", "Anne")
+    assert [claim(name, *teams) for name in ("Zoe", "Zoë", "Ann", "Anne")] == ["unclear_claim"] * 4
+    assert [claim(name, *teams, spelled=True) for name in ("Zoë", "Anne")] == ["unclear_claim", "claim 1"]
+    assert [claim(name, *teams, typed=True) for name in ("Zoe", "Zoë")] == ["claim 0", "claim 1"]
 
 
-@pytest.mark.parametrize("code", ["en", "pl"])
-@pytest.mark.parametrize("state", list(State))
-def test_every_listed_way_leads_to_its_own_command(code, state):
-    language = load_language(code)
-    offered = options(language, state, teams=TEAMS)
-    for option in offered:
-        for way in option.ways:
-            assert find_command(language, way, offered, typed=True) == option, way
+@pytest.mark.parametrize("text", ["two", "Tu", "2", "Nobody", "foul", "Fowl"])
+def test_a_name_that_is_a_number_or_a_command_claims_nothing(text):
+    assert claim(text, ("Owls", "Tu", "Nobody"), ("Foxes", "Fowl", "Di")) == "unclear_claim"
+
+
+def test_a_name_that_is_its_own_teams_number_is_clear():
+    assert claim("two", ("Owls", "Ann", "Bob"), ("Foxes", "Tu", "Di")) == "claim 1"
+    assert claim("owl two", ("Owls", "Owl 1", "Owl 2"), ("Foxes", "Fox 1", "Fox 2")) == "claim 0"
+
+
+@pytest.mark.parametrize(
+    ("text", "meant"),
+    [
+        ("punkt dla Dzikich Psów", "claim 0"),
+        ("daj punkt Psom", "claim 0"),
+        ("dla Pawła", "claim 0"),
+        ("punkt dla Agnieszki", "claim 1"),
+        ("daj punkt Agnieszce", "claim 1"),
+        ("dla Ziomalów", "claim 1"),
+        ("dla Janka", "unclear_claim"),
+    ],
+)
+def test_a_polish_claim_takes_any_case(text, meant):
+    assert claim(text, ("Dzikie Psy", "Paweł", "Janek"), ("Ziomale", "Agnieszka", "Janka"), code="pl") == meant
+
+
+def test_typed_words_and_words_after_a_call_are_for_the_host():
+    language, context = load_language("en"), context_in("en", "performing")
+    assert written(understand(language, "pause", context, typed=True)) == "pause"
+    assert written(understand(language, "pizza", context, typed=True)) == "not_understood"
+    assert written(understand(language, "correct", replace(context, called=True))) == "accept"
+    assert understand(language, "a pizza", replace(context, called=True)) is None
+
+
+@pytest.mark.parametrize(("code", "text"), [("en", "but she said it!"), ("pl", "przecież powiedziała to")])
+def test_saying_the_phrase_is_a_foul_after_a_guess_and_a_guess_after_the_horn(code, text):
+    context = context_in(code, "confirming")
+    found = [understand(load_language(code), text, replace(context, missed=missed)) for missed in (False, True)]
+    assert [written(intent) for intent in found] == ["foul", "accept"]
+
+
+def test_a_context_can_go_to_another_process():
+    context = context_in("pl", "claiming")
+    assert hash(pickle.loads(pickle.dumps(context))) == hash(context)
+
+
+@settings(max_examples=150, deadline=None, derandomize=True)
+@given(st.data(), st.sampled_from(available()), st.sampled_from(["players", *list(State)[1:]]))
+def test_any_text_gives_only_what_may_be_said_and_a_call_is_always_answered(data, code, situation):
+    language, context = load_language(code), context_in(code, situation)
+    pieces = st.sampled_from([*sorted(vocabulary(language, context)), *",.?!'-", "4", "1.5", "9" * 30]) | st.text()
+    text = " ".join(data.draw(st.lists(pieces, max_size=8)))
+    found = understand(language, text, context)
+    assert not found or found.command in (Command.CALL, Command.NOT_UNDERSTOOD) or allows(context.options, found)
+    assert understand(language, f"{language.host_word}, {text}", context).addressed
+
+
+def test_a_call_is_answered_however_long_the_rest():
+    assert meaning("en", "choosing_deck", "host, " + "blah " * 500) == "not_understood"
+    assert meaning("en", "performing", "foul! " * 500) == "foul"
 
 
 @pytest.mark.parametrize(("value", "code"), [("pl_PL.UTF-8", "pl"), ("de_DE.UTF-8", "en"), ("C", "en"), ("pl", "pl")])
 def test_the_default_language_is_the_systems(monkeypatch, value, code):
     monkeypatch.setenv("LC_ALL", value)
     assert system_language() == code
+
+
+@pytest.mark.parametrize("code", available())
+def test_every_slot_in_the_templates_can_be_filled(code):
+    """A misspelt one would fail only when somebody says the words before it."""
+    language = load_language(code)
+    slots = Slots(language, tokens(language, "word"), (), True, Closeness.SOUND)
+    used = {leaf.slot for leaf in leaves(wordings(language, each, kind) for each in Command for kind in TemplateKind)}
+    for slot in used - {""}:
+        slots.fill(slot, 0)
+    with pytest.raises(ValueError, match="unknown slot"):
+        slots.fill("nubmer", 0)

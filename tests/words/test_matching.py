@@ -126,6 +126,14 @@ def uncached():
     return lambda code: Language(code, load_language(code).data)
 
 
+@pytest.mark.parametrize(("code", "text"), [("en", "polar bear"), ("pl", "gospodarzu pięć")])
+def test_pipers_espeak_stands_in_for_the_systems(monkeypatch, uncached, code, text):
+    own = sounds.phonemes(uncached(code), text)
+    monkeypatch.setattr(sounds, "_LIBRARIES", ())
+    monkeypatch.setattr(sounds, "_espeak", sounds._espeak.__wrapped__)
+    assert own and sounds.phonemes(uncached(code), text) == own
+
+
 def test_spelling_rules_stand_in_without_espeak(monkeypatch, uncached):
     monkeypatch.setattr(sounds, "_espeak", lambda: None)
     assert counts(uncached("en"), "knight", "night")

@@ -5,8 +5,8 @@ import tomllib
 from functools import cache
 from pathlib import Path
 
-from voice_host.cards.decoding import decode
-from voice_host.cards.source import Source, quote, read_bytes
+from voice_host import shipped
+from voice_host.cards.source import Source, decode, quote, read_bytes
 from voice_host.cards.vocabulary import key
 from voice_host.game.pieces import Board, Colour
 from voice_host.words.language import available, load_language
@@ -20,12 +20,12 @@ _PLAIN = str.maketrans("“”„‘’\u00a0\u202f", '"""\'\'  ', "\u200b\ufeff
 
 @cache
 def standard_board() -> Board:
-    return read_board(Path(__file__).with_name("board.toml"))
+    return read_board(shipped.CARDS / "board.toml")
 
 
 def read_board(path: Path | str) -> Board:
     source = Source(Path(path))
-    text = decode(read_bytes(source), source)[0].translate(_PLAIN)
+    text = decode(read_bytes(source), source).translate(_PLAIN)
     names = _fields(text, source)
     colours = {key(name): colour for colour in Colour for name in _names(colour)}
     for position, name in enumerate(names, 1):

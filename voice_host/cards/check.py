@@ -23,7 +23,7 @@ class Level(StrEnum):
     NOTE = "note"
 
 
-class Finding(NamedTuple):
+class Observation(NamedTuple):
     place: str
     level: Level
     text: str
@@ -33,13 +33,13 @@ class Finding(NamedTuple):
 class Report:
     name: str
     phrases: list[Phrase]
-    findings: list[Finding] = field(default_factory=list)
+    findings: list[Observation] = field(default_factory=list)
 
     def add(self, level: Level, faults: Iterable[Fault]) -> None:
-        self.findings += [Finding(entry.place, level, text) for entry, text in faults]
+        self.findings += [Observation(entry.place, level, text) for entry, text in faults]
 
     def add_at(self, place: object, level: Level, texts: Iterable[str]) -> None:
-        self.findings += [Finding(str(place), level, text) for text in texts]
+        self.findings += [Observation(str(place), level, text) for text in texts]
 
     def count(self, level: Level) -> int:
         return sum(finding.level is level for finding in self.findings)
@@ -62,6 +62,7 @@ def check_built_in(language: Language, model: Path | None = None, folder: Path =
     report.add(Level.ERROR, wording.commands(language, entries))
     report.add(Level.ERROR, wording.table_talk(language, entries))
     report.add(Level.WARNING, wording.nearly_commands(language, entries))
+    report.add(Level.WARNING, wording.nearly_table_talk(language, entries))
     try:
         report.add(Level.ERROR, _misspelt(language, entries, folder / language.code / "spelling.txt"))
     except Unavailable as reason:
@@ -73,12 +74,13 @@ def check_own(path: Path, language: Language, model: Path | None = None) -> Repo
     """Whatever can be read can be played, so nothing here is an error. Inside jokes are in no dictionary."""
     file = read_file(path, language.code)
     report = Report(str(path), [entry.phrase for entry in file.entries])
-    report.findings += [Finding(n.place, Level.WARNING if n.loud else Level.NOTE, n.text) for n in file.notes]
+    report.findings += [Observation(n.place, Level.WARNING if n.loud else Level.NOTE, n.text) for n in file.notes]
     report.add(Level.WARNING, _suspects(file, language))
     report.add(Level.WARNING, wording.duplicates(file.entries))
     report.add(Level.WARNING, wording.commands(language, file.entries))
     report.add(Level.WARNING, wording.nearly_commands(language, file.entries))
     report.add(Level.WARNING, wording.table_talk(language, file.entries))
+    report.add(Level.WARNING, wording.nearly_table_talk(language, file.entries))
     _ask_model(report, language, file.entries, model)
     report.add_at(path, Level.NOTE, _gaps(report.phrases))
     return report

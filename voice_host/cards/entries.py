@@ -1,127 +1,127 @@
-"""Rows to phrases. A row that cannot be read as it was meant stops the reading; none is passed over in silence."""
+"""Rows to phrases. A row that cannot be read as it was meant is never passed over in silence."""
 
 import re
+from collections.abc import Mapping
+from contextlib import suppress
+from typing import TypeVar
 
-from voice_host.cards.decoding import is_double_encoded
 from voice_host.cards.layout import Layout
-from voice_host.cards.lists import heading, is_numbered, unmarked
-from voice_host.cards.source import MAX_CHARACTERS, Entry, Note, Row, Source, Spaced, Spoiled, quote
+from voice_host.cards.lists import NUMBERED, unmarked, with_modes
+from voice_host.cards.source import MAX_CHARACTERS, Entry, Note, Row, Source, Spoiled, quote
 from voice_host.cards.vocabulary import Vocabulary, key
 from voice_host.game.pieces import Mode, Phrase
 
 _LETTER_OR_DIGIT = re.compile(r"[^\W_]")
 _TIGHT_CELL = re.compile(r"[,;](?! )([^,;]+)")
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff]")
+_WRONG_ENCODING = re.compile(r"\ufffd|[a-z][±¶]|[±¶][a-z]")
+
+_Meaning = TypeVar("_Meaning")
+
+
+class _RowError(Exception):
+    pass
 
 
 def read_entries(layout: Layout, source: Source, words: Vocabulary) -> tuple[list[Entry], list[Note]]:
-    _refuse_split_phrases(layout, source)
-    notes = list(layout.notes)
-    is_list = layout.mode is None and layout.open is None and not layout.also
+    """The phrases, and what is wrong with each row that gives none."""
     found: list[tuple[Row, str, Mode | None]] = []
-    section: Mode | None = None
+    entries, faults = [], []
+    section = sheet = words.mode_named(source.sheet or "")
     for row in layout.body:
-        if row is not layout.body[-1] and (title := heading(row)) is not None:
-            section = words.modes.get(key(title))
+        if row.heading or (sheet and row is layout.body[0] and [*row.cells.values()] == [source.sheet]):
+            section = words.mode_named(row.first) or sheet
             # "# Animals" is plainly a heading, but "Dear Sir:" might have been a phrase.
-            loud = section is None and not next(iter(row.cells.values())).startswith("#")
-            notes.append(Note(source.at(row.line), f"{quote(title)} is read as a heading, not as a phrase", loud))
-            continue
-        _refuse_stray_cells(row, layout, source, words)
-        for column, cell in row.cells.items():
-            if column in layout.phrases:
-                found.append((row, _text(cell, row, source), layout.phrases[column] or section))
+            loud = section is None and bool(re.match(r"\s*[\w\[]", row.written))
+            source.note(f"{quote(row.first)} is read as a heading, not as a phrase", row.line, loud=loud)
+        elif cause := _stray_cell(row, layout, words):
+            faults.append(Note(source.at(row.line), cause))
+        else:
+            found += [(row, cell, layout.phrases[n] or section) for n, cell in row.cells.items() if n in layout.phrases]
 
-    texts = unmarked([text for _, text, _ in found], is_list)
-    numbered = [(row, text) for (row, text, _), bare in zip(found, texts, strict=True) if text != bare]
-    if len(numbered) == 1 and len(found) > 2 and is_numbered(numbered[0][1]):
-        row, text = numbered[0]
-        notes.append(Note(source.at(row.line), f"the start of {quote(text)} is read as a list number", loud=True))
+    is_list = layout.mode is None and layout.open is None and not layout.also
+    texts = unmarked([cell for _, cell, _ in found], is_list)
+    changed = [(row, cell) for (row, cell, _), text in zip(found, texts, strict=True) if cell != text]
+    if len(changed) == 1 and len(found) > 2 and NUMBERED.match(changed[0][1]):
+        source.note(f"the start of {quote(changed[0][1])} is read as a list number", changed[0][0].line, loud=True)
 
-    entries = []
-    for (row, _, mode), text in zip(found, texts, strict=True):
-        if any(words.modes.get(key(part)) for part in _TIGHT_CELL.findall(text[:MAX_CHARACTERS])):
-            raise source.error(f"{quote(text)} holds a mode, so this row seems to use another separator", row.line)
-        if text:
-            phrase = Phrase(
-                _checked(text, "phrase", row, source),
-                _mode(row, layout, source, words) or mode,
-                _open(row, layout, source, words),
-                _also(row, layout, source),
-            )
-            entries.append(Entry(phrase, source, row.line))
-        elif len(row.cells) > 1:
-            raise source.error("the row has no phrase", row.line)
-    return entries, notes
+    moded = with_modes(texts, words) if layout.mode is None else [(text, None) for text in texts]
+    split = _split_phrases(layout)
+    for (row, cell, mode), (text, own_mode) in zip(found, moded, strict=True):
+        if isinstance(cell, Spoiled) and cell == "0":  # a formula that was filled down past the last phrase
+            source.note(f"{cell.cause}. The row is left out", row.line, loud=True)
+        elif text:
+            try:
+                if row.line in split:
+                    raise _RowError(f"{quote(split[row.line])} may be one phrase or two cells; put it in quotes")
+                text = _checked(cell if isinstance(cell, Spoiled) else text, "phrase", words)
+                entries.append(Entry(_phrase(text, own_mode or mode, row, layout, words), source, row.line))
+            except _RowError as error:
+                faults.append(Note(source.at(row.line), str(error)))
+    return entries, faults
 
 
-def _refuse_split_phrases(layout: Layout, source: Source) -> None:
-    """Under "phrase,theme", the row "Hello, world" would lose a word. A mode or a yes would show the slip itself."""
-    for column in layout.phrases:
-        if layout.header is None or column + 1 in (layout.mode, layout.open):
-            continue
-        rows = [row for row in (layout.header, *layout.body) if column in row.cells and column + 1 in row.cells]
-        spaced = [row for row in rows if isinstance(row.cells[column + 1], Spaced)]
-        if spaced and spaced[0] is not layout.header and (len(spaced) == 1 or 2 * len(spaced) < len(rows)):
-            text = f"{spaced[0].cells[column]}, {spaced[0].cells[column + 1]}"
-            cause = f"{quote(text)} may be one phrase or two cells; put it in quotes, or remove the space"
-            raise source.error(cause, spaced[0].line)
-
-
-def _refuse_stray_cells(row: Row, layout: Layout, source: Source, words: Vocabulary) -> None:
-    if layout.header and not row.cells.keys() <= layout.header.cells.keys():
-        # An unnamed column before the last named one is an index, and in a sheet a cell cannot spill over.
-        last = max(layout.header.cells)
-        if source.sheet is None and (beyond := [cell for column, cell in row.cells.items() if column > last]):
-            cause = f"{quote(beyond[0])} is in a column with no header; quote a phrase that holds the separator"
-            raise source.error(cause, row.line)
+def _stray_cell(row: Row, layout: Layout, words: Vocabulary) -> str | None:
+    if layout.last is not None and max(row.cells) > layout.last:
+        beyond = next(cell for column, cell in row.cells.items() if column > layout.last)
+        return f"{quote(beyond)} is in a column with no header; quote a phrase that holds the separator"
     if layout.phrases.keys().isdisjoint(row.cells):
         # A form that is not filled to its end has row numbers and unticked boxes.
         left = [cell for cell in row.cells.values() if words.flags.get(key(cell), True) and not cell.isdecimal()]
-        if left:
-            raise source.error(f"the row has {quote(left[0])} but no phrase", row.line)
+        return f"the row has {quote(left[0])} but no phrase" if left else None
+    return None
 
 
-def _text(cell: str, row: Row, source: Source) -> str:
-    if isinstance(cell, Spoiled):
-        raise source.error(cell, row.line)
-    return cell
+def _split_phrases(layout: Layout) -> dict[int, str]:
+    """Under "phrase,theme", the row "Hello, world" would lose a word. A mode or a yes would show the slip itself."""
+    after = min(layout.phrases, default=0) + 1
+    if len(layout.phrases) > 1 or after in (layout.mode, layout.open):
+        return {}
+    pairs = [(row, f"{row.cells.get(after - 1)}, {row.cells[after]}") for row in layout.body if after in row.cells]
+    spaced = {row.line: text for row, text in pairs if f"{row.cells.get(after - 1)}, " in row.written}
+    return spaced if 2 * len(spaced) <= len(pairs) else {}
 
 
-def _checked(text: str, what: str, row: Row, source: Source) -> str:
+def _phrase(text: str, mode: Mode | None, row: Row, layout: Layout, words: Vocabulary) -> Phrase:
+    mode = _meaning(row, layout.mode, words.modes, "the mode {} is unknown; use draw, describe or mime") or mode
+    is_open = _meaning(row, layout.open, words.flags, '{} in the column "open" is neither yes nor no')
+    cells = [row.cells[column] for column in layout.also if column in row.cells]
+    parts = [part.strip() for cell in cells for part in cell.split("|")]
+    # A dash is how people write "none".
+    also = (_checked(part, "alternative", words) for part in parts if part.strip("-–—") and part != "0")
+    return Phrase(text, mode, bool(is_open), tuple(also))
+
+
+def _meaning(row: Row, column: int | None, known: Mapping[str, _Meaning], complaint: str) -> _Meaning | None:
+    if column is None or column not in row.cells:
+        return None
+    cell = row.cells[column]
+    if key(cell) not in known:
+        raise _RowError(cell.cause if isinstance(cell, Spoiled) else complaint.format(quote(cell)))
+    return known[key(cell)]
+
+
+def _checked(text: str, what: str, words: Vocabulary) -> str:
+    if isinstance(text, Spoiled):
+        raise _RowError(text.cause)
     if len(text) > MAX_CHARACTERS:
         cause = f"has {len(text):,} characters, and the limit is {MAX_CHARACTERS}"
     elif _CONTROL.search(text):
         cause = "holds a control character"
+    elif not text.isascii() and _is_garbled(text):
+        cause = "is garbled by a wrong encoding; type it again, and save the file as UTF-8"
     elif not _LETTER_OR_DIGIT.search(text):
         cause = "has no letter or digit, so nobody can say it"
-    elif not text.isascii() and ("\ufffd" in text or is_double_encoded(text)):
-        cause = "was garbled by a program that opened it in the wrong encoding; type it again"
+    elif any(words.modes.get(key(part)) for part in _TIGHT_CELL.findall(text)):
+        cause = "holds a mode, so this row seems to use another separator"
     else:
         return text
-    raise source.error(f"the {what} {quote(text)} {cause}", row.line)
+    raise _RowError(f"the {what} {quote(text)} {cause}")
 
 
-def _mode(row: Row, layout: Layout, source: Source, words: Vocabulary) -> Mode | None:
-    if layout.mode is None or layout.mode not in row.cells:
-        return None
-    cell = _text(row.cells[layout.mode], row, source)
-    if key(cell) not in words.modes:
-        raise source.error(f"the mode {quote(cell)} is unknown; use draw, describe or mime, or nothing", row.line)
-    return words.modes[key(cell)]
-
-
-def _open(row: Row, layout: Layout, source: Source, words: Vocabulary) -> bool:
-    if layout.open is None or layout.open not in row.cells:
-        return False
-    cell = _text(row.cells[layout.open], row, source)
-    if key(cell) not in words.flags:
-        raise source.error(f'{quote(cell)} in the column "open" is neither yes nor no', row.line)
-    return words.flags[key(cell)]
-
-
-def _also(row: Row, layout: Layout, source: Source) -> tuple[str, ...]:
-    cells = [_text(row.cells[column], row, source) for column in layout.also if column in row.cells]
-    parts = (part.strip() for cell in cells for part in cell.split("|"))
-    # A dash is how people write "none".
-    return tuple(_checked(part, "alternative", row, source) for part in parts if part.strip("-–—"))
+def _is_garbled(text: str) -> bool:
+    """That includes UTF-8 which some program read as a code page and saved again, as in "cafÃ©"."""
+    for page in ("cp1252", "cp1250") if re.search("[ÃÄÅĂĹ][^ -~]|â€", text) else ():
+        with suppress(UnicodeError):
+            return text.encode(page).decode() != text
+    return bool(_WRONG_ENCODING.search(text))

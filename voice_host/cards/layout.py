@@ -1,51 +1,94 @@
-"""Finds a table's header and what each column holds. With no header, the columns' contents must tell."""
+"""Finds a table's separator and header, and what each column holds. With no header, the contents must tell."""
 
+import re
 from collections import defaultdict
 from dataclasses import dataclass, field
 
-from voice_host.cards.delimited import HEAD
-from voice_host.cards.lists import heading, is_marked, is_rule
-from voice_host.cards.source import Note, Row, Source, quote
+from voice_host.cards.lists import split_at_commas, with_headings
+from voice_host.cards.source import MAX_COLUMNS, Row, Source, quote
+from voice_host.cards.tables import NO_SEPARATOR, RULE, SEPARATORS, cells_of
 from voice_host.cards.vocabulary import Column, Vocabulary, key
 from voice_host.game.pieces import Mode
 
-_ADD_HEADER = "put one phrase on each line, or add a header with the columns phrase, mode, open and also"
+_HEAD = 30  # how far down a header may stand
+_WIDEST_BARE = 6  # columns of a table with no header; a longer line is a list of phrases
 
 
 @dataclass
 class Layout:
     body: list[Row]
-    header: Row | None = None
     # A column of phrases may give them its mode, as under the header "draw, describe, mime".
     phrases: dict[int, Mode | None] = field(default_factory=dict)
     mode: int | None = None
     open: int | None = None
     also: list[int] = field(default_factory=list)
-    notes: list[Note] = field(default_factory=list)
+    last: int | None = None  # a cell beyond this column is a slip
+
+
+def header_separator(lines: list[str], words: Vocabulary) -> str | None:
+    for index, line in enumerate(lines[:_HEAD]):
+        for separator in SEPARATORS + "|":
+            cells, below = cells_of(line[:2000], separator), lines[index + 1 : _HEAD]
+            named = {words.column(cell) for cell in cells} - {None}
+            # "word, sentence, story" is a phrase. With one known name, more must speak for a table.
+            table_like = f"{separator} " not in line or 2 * sum(separator in other for other in below) > len(below)
+            if len(cells) > 1 and (len(named) > 1 or (Column.PHRASE in named and table_like)):
+                return separator
+    return None
+
+
+def separator_of(lines: list[str], words: Vocabulary) -> str:
+    # A table shows itself in its first lines. Only a list must be read to its end to be sure.
+    return header_separator(lines, words) or _bare(lines[:200], words) or _bare(lines[:60_000], words) or NO_SEPARATOR
+
+
+def _bare(lines: list[str], words: Vocabulary) -> str | None:
+    """With no header, a comma may as well belong to a phrase: "Veni, vidi, vici"."""
+    for separator in SEPARATORS:
+        # Prose has a space after its comma, and "1,000" has digits around it.
+        tight = re.compile(rf"(?<!\d){separator}(?! )|{separator}(?![ \d])")
+        divided = [(line, cells) for line in lines if separator in line and (cells := cells_of(line, separator))[1:]]
+        narrow = [(line, cells) for line, cells in divided if sum(map(bool, cells)) <= _WIDEST_BARE]
+        with_mode = [line for line, cells in narrow if any(words.modes.get(key(cell)) for cell in cells)]
+        with_flag = [line for line, cells in narrow if words.flags.get(key(cells[-1]))]
+        packed = [line for line, _ in divided if separator == "\t" or tight.search(line)]
+        if (
+            (packed and separator == "\t")
+            or 2 * max(len(packed), len(with_mode), len(with_flag)) > len(lines)
+            or any(tight.search(line) or line.count(separator) == 1 for line in with_mode)
+            or any(tight.search(line) for line in with_flag)
+        ):
+            return separator
+    return None
 
 
 def find_header(rows: list[Row], source: Source, words: Vocabulary) -> int | None:
-    for index, row in enumerate(rows[:HEAD]):
+    wide = [index for index, row in enumerate(rows[:_HEAD]) if len(row.cells) > 1]
+    for index in wide:
+        row, columns = rows[index], _columns(rows[index + 1 : _HEAD])
+        if len(row.cells) > 4 and (not columns or sum(len(above.cells) > 4 for above in rows[:index]) > 1):
+            break  # lines of phrases, of which one happens to be "word"
         named = {words.column(cell) for cell in row.cells.values()} - {None}
-        if len(row.cells) < 2:
-            continue
         if len(named) > 1 or _modes(row, words):
             return index
         # "hasło, opis" heads phrases and their notes, or else is the word for a password, to be described.
-        like_those_below = any(
-            _holds_modes([below.cells[column] for below in rows[index + 1 : HEAD] if column in below.cells], words)
-            for column, cell in row.cells.items()
-            if words.modes.get(key(cell))
-        )
-        if like_those_below:
+        if any(words.modes.get(key(cell)) and _holds_modes(columns.get(n, []), words) for n, cell in row.cells.items()):
             break
-        if Column.PHRASE in named:
+        if Column.PHRASE in named or (index == wide[0] and columns and _names_columns(row, columns, words)):
             return index
     for index, row in enumerate(rows[:5]):
-        is_name = [words.column(cell) for cell in row.cells.values()] == [Column.PHRASE]
-        if is_name and _is_lone_header(rows, index, source, words):
+        if len(row.cells) == 1 and words.column(row.first) is Column.PHRASE and _is_header(rows, index, source, words):
             return index
     return None
+
+
+def _names_columns(row: Row, columns: dict[int, list[str]], words: Vocabulary) -> bool:
+    """A header with no phrase column, such as "id, name, category" or "easy, medium, hard"."""
+    if any(key(cell) in words.flags for cell in [*row.cells.values()][1:]):
+        return False
+    known = words.ignored | words.maybe_phrase | words.groups | words.columns.keys()
+    names = [cell for n, cell in row.cells.items() if key(cell) in known and cell not in columns.get(n, ())]
+    return len(names) > 1 or (len(row.cells) < 4 and any(key(name) in words.ignored for name in names))
 
 
 def _modes(row: Row, words: Vocabulary) -> dict[int, Mode | None]:
@@ -53,101 +96,79 @@ def _modes(row: Row, words: Vocabulary) -> dict[int, Mode | None]:
     return modes if all(modes.values()) and len(set(modes.values())) == len(modes) > 1 else {}
 
 
-def _is_lone_header(rows: list[Row], index: int, source: Source, words: Vocabulary) -> bool:
+def _is_header(rows: list[Row], index: int, source: Source, words: Vocabulary) -> bool:
     """Below the first line, "word" or "hasło" is a header only if what stands above it is a title."""
     above, row = rows[:index], rows[index]
-    if not above:
-        return True
-    if index == len(rows) - 1:
-        return False
-    (name,) = row.cells.values()
+    if not above or index == len(rows) - 1:
+        return not above
     title = " ".join(above[0].cells.values())
     set_apart = row.line - above[-1].line > 1 and rows[-1].line - row.line < 2 * (len(rows) - 1 - index)
-    if set_apart or heading(above[0]) or is_rule(above[-1]) or words.sounds_like_title(title):
-        return True
-    if index == 1 and key(name) == Column.PHRASE:
+    marked = above[0].heading or re.fullmatch("#+ .*|.*:", title) or RULE.fullmatch(above[-1].first)
+    if set_apart or marked or words.sounds_like_title(title) or (index == 1 and key(row.first) == Column.PHRASE):
         return True
     if index == 1 and " " in title:
-        raise source.error(
-            f"{quote(name)} may be a header under a title, or a phrase; "
-            "put an empty line above it if it is the header, or move it to the end if it is a phrase",
-            row.line,
-        )
+        advice = "put an empty line above it if it is the header, or move it to the end if it is a phrase"
+        raise source.error(f"{quote(row.first)} may be a header under a title, or a phrase; {advice}", row.line)
     return False
 
 
 def lay_out(rows: list[Row], source: Source, words: Vocabulary) -> Layout:
     index = find_header(rows, source, words)
     if index is None:
-        return _by_contents(_below_title([row for row in rows if not is_rule(row)], source, words), source, words)
+        names = [words.column(word) for row in rows[:1] if len(row.cells) == 1 for word in row.first.split()[:5]]
+        if all(names) and Column.PHRASE in names and len(set(names)) > 1:
+            raise source.error("spaces cannot divide columns; use commas, semicolons or tabs", rows[0].line)
+        body = with_headings(rows, words)
+        return _by_contents(body if any(len(row.cells) > 1 for row in body) else split_at_commas(body), source, words)
     header = rows[index]
-    # Files that were joined together repeat their header.
-    body = [row for row in rows[index + 1 :] if not is_rule(row) and (len(row.cells) < 2 or row.cells != header.cells)]
-    layout = Layout(body, header, phrases=_modes(header, words))
+    if len(header.cells) > MAX_COLUMNS:
+        raise source.error(f"the header has over {MAX_COLUMNS} columns", header.line)
     for row in rows[:index]:
-        title = quote(" ".join(row.cells.values()))
-        layout.notes.append(Note(source.at(row.line), f"{title} stands above the header and is read as a title"))
+        source.note(f"{quote(' '.join(row.cells.values()))} stands above the header and is read as a title", row.line)
+    # Files that were joined together repeat their header.
+    body = with_headings([row for row in rows[index + 1 :] if len(row.cells) < 2 or row.cells != header.cells], words)
     if len(header.cells) == 1:
-        (name,) = header.cells.values()
-        text = f"{quote(name)} is read as the header, not as a phrase"
-        layout.notes.append(Note(source.at(header.line), text, loud=key(name) not in words.usual))
-    if not layout.phrases:
-        _by_names(layout, header, source, words)
-    if len(header.cells) == 1 and 2 * sum(len(row.cells) > 1 for row in body) > len(body):
-        # That was a title, such as "Phrases", above a table with no header.
-        return _by_contents(Layout(body, notes=layout.notes), source, words)
-    return layout
+        loud = key(header.first) not in words.usual
+        source.note(f"{quote(header.first)} is read as the header, not as a phrase", header.line, loud=loud)
+        if 2 * sum(len(row.cells) > 1 for row in body) > len(body):  # it was a title, such as "Phrases"
+            return _by_contents(body, source, words)
+    # In a sheet a cell cannot spill over.
+    layout = Layout(body, _modes(header, words), last=None if source.sheet else max(header.cells))
+    return layout if layout.phrases else _by_names(layout, header, source, words)
 
 
-def _below_title(rows: list[Row], source: Source, words: Vocabulary) -> Layout:
-    """With no header, a first line is a title only if it alone has no bullet or number, and it looks like one."""
-    if not rows or len(rows[0].cells) > 1:
-        return Layout(rows)
-    first, *rest = rows
-    (title,) = first.cells.values()
-    names = {words.column(word) for word in title.split()[:5]}
-    if None not in names and Column.PHRASE in names and len(names) > 1:
-        raise source.error("spaces cannot divide columns; use commas, semicolons or tabs", first.line)
-    if len(rest) > 1 and not is_marked(title) and not heading(first):
-        set_apart = rest[0].line > first.line + 1 or words.sounds_like_title(title)
-        if set_apart and all(is_marked(next(iter(row.cells.values()))) for row in rest):
-            note = Note(source.at(first.line), f"{quote(title)} is read as a title, not as a phrase", loud=True)
-            return Layout(rest, notes=[note])
-    return Layout(rows)
-
-
-def _by_names(layout: Layout, header: Row, source: Source, words: Vocabulary) -> None:
+def _by_names(layout: Layout, header: Row, source: Source, words: Vocabulary) -> Layout:
     named: dict[Column | None, list[int]] = defaultdict(list)
+    names, columns = {column: key(cell) for column, cell in header.cells.items()}, _columns(layout.body)
     for column, cell in header.cells.items():
         named[words.column(cell)].append(column)
-    if not named[Column.PHRASE]:
-        names = quote(", ".join(header.cells.values()))
-        raise source.error(f'the header {names} has no "phrase" column', header.line)
     # A bilingual file has "phrase" beside "hasło".
-    for name in words.preferred:
-        if best := [column for column in named[Column.PHRASE] if key(header.cells[column]) == name]:
-            named[None] += set(named[Column.PHRASE]) - set(best)
-            named[Column.PHRASE] = best
-            break
+    best = ([column for column in named[Column.PHRASE] if names[column] == name] for name in words.preferred)
+    named[Column.PHRASE] = next(filter(None, best), named[Column.PHRASE])
     for role in (Column.PHRASE, Column.MODE, Column.OPEN):
         if len(named[role]) > 1:
             first, second = (quote(header.cells[column]) for column in named[role][:2])
             raise source.error(f"the header has two {role} columns, {first} and {second}", header.line)
-    layout.phrases = {named[Column.PHRASE][0]: None}
-    layout.mode = next(iter(named[Column.MODE]), None)
-    layout.open = next(iter(named[Column.OPEN]), None)
+    layout.mode, layout.open = (next(iter(named[role]), None) for role in (Column.MODE, Column.OPEN))
     layout.also = named[Column.ALSO]
-    contents = _contents(layout.body) if named[None] else {}
-    for column in named[None]:
-        name = quote(header.cells[column])
-        if layout.mode is None and _holds_modes(contents.get(column, []), words):
-            layout.mode = column
-            layout.notes.append(Note(source.at(header.line), f"the column {name} is read as the mode"))
-        elif len(layout.notes) < 100:
-            layout.notes.append(Note(source.at(header.line), f"the column {name} is not used"))
+    moded = (column for column in named[None] if _holds_modes(columns.get(column, []), words))
+    if layout.mode is None and (found := next(moded, None)) is not None:
+        layout.mode = found
+        loud = names[found] not in words.ignored
+        source.note(f"the column {quote(header.cells[found])} is read as the mode", header.line, loud=loud)
+    others = [column for column in named[None] if column != layout.mode and names[column] not in words.ignored]
+    likely = [column for column in others if names[column] in words.maybe_phrase][:1]
+    grouped = others if sum(names[column] in words.groups for column in others) > 1 else []
+    layout.phrases = dict.fromkeys(named[Column.PHRASE] or grouped or likely or others[:1])
+    if not layout.phrases:
+        raise source.error(f'the header {quote(", ".join(header.cells.values()))} has no "phrase" column', header.line)
+    if unused := [quote(header.cells[n]) for n in others if n not in layout.phrases and n in columns]:
+        text = f"these columns are not used: {', '.join(unused[:9])}; the known ones are phrase, mode, open and also"
+        source.note(text, header.line, loud=True)
+    return layout
 
 
-def _contents(rows: list[Row]) -> dict[int, list[str]]:
+def _columns(rows: list[Row]) -> dict[int, list[str]]:
     columns = defaultdict(list)
     for row in rows:
         for column, cell in row.cells.items():
@@ -157,42 +178,39 @@ def _contents(rows: list[Row]) -> dict[int, list[str]]:
 
 def _holds_modes(cells: list[str], words: Vocabulary) -> bool:
     """Half is enough, so that a misspelt mode is reported as one."""
-    return 2 * sum(1 for cell in cells if key(cell) in words.modes) >= len(cells) and any(
-        words.modes.get(key(cell)) for cell in cells
-    )
+    modes = [words.modes[name] for name in map(key, cells) if name in words.modes]
+    return any(modes) and 2 * len(modes) >= len(cells)
 
 
-def _by_contents(layout: Layout, source: Source, words: Vocabulary) -> Layout:
-    contents = _contents(layout.body)
-    if all(len(row.cells) == 1 for row in layout.body):
-        # A list, perhaps with some of its items indented.
-        layout.phrases = dict.fromkeys(contents)
-        return layout
-    wide = _contents([row for row in layout.body if len(row.cells) > 1])
-    unknown = []
+def _by_contents(body: list[Row], source: Source, words: Vocabulary) -> Layout:
+    rows = [row for row in body if len(row.cells) > 1]
+    wide, layout = _columns(rows), Layout(body, dict.fromkeys(_columns(body)))
+    regular = len(rows) > 1 and len({len(row.cells) for row in rows}) == 1
+    if not rows or len(wide) > _WIDEST_BARE * (2 if regular else 1):
+        return layout  # a list, perhaps with some of its items indented, or with many on each line
+    texts = []
     for column, cells in wide.items():
         if layout.mode is None and _holds_modes(cells, words):
             layout.mode = column
-        elif column == min(wide) and len(set(cells)) == len(cells) > 1 and all(map(_is_number, cells)):
-            unknown.append(-1)
         elif layout.open is None and column > min(wide) and all(key(cell) in words.flags for cell in cells):
             layout.open = column
-        else:
-            unknown.append(column)
-    # A column of numbers counts the rows, unless it is all that there is: "1984", "300".
-    texts = [column for column in unknown if column >= 0] or [min(wide)]
+        elif len(cells) < 2 or not all(cell.rstrip(".)").isdecimal() for cell in cells):
+            texts.append(column)
     if len(texts) > 1 and layout.open is None and all(key(cell) in words.flags for cell in wide[texts[0]]):
         layout.open = texts.pop(0)
-    layout.phrases = {texts[0]: None}
-    for column in texts[1:]:
-        in_place = column == texts[0] + 3 and len(texts) == 2
-        if not in_place and not any("|" in cell for cell in wide[column]):
-            row = next(row for row in layout.body if column in row.cells and len(row.cells) > 1)
-            cause = f"with no header, it is unclear what {quote(row.cells[column])} is; {_ADD_HEADER}"
-            raise source.error(cause, row.line)
-        layout.also.append(column)
+    # A column of numbers counts the rows, unless it is all that there is: "1984", "300".
+    first, *rest = texts or [min(wide)]
+    layout.also = [n for n in rest if (n == first + 3 and len(rest) == 1) or any("|" in cell for cell in wide[n])]
+    unknown, layout.phrases = [first, *(column for column in rest if column not in layout.also)], {first: None}
+    if len(unknown) > 1 and 3 * len(rows) < len(body) and len(wide) < 4:
+        layout.last = unknown[1] - 1  # a list with a stray separator
+    elif len(unknown) > 1:
+        # A category repeats itself, and a definition is long. One other column may be a hint, but more make a grid.
+        varied = [n for n in unknown if len(set(wide[n])) > 0.6 * len(wide[n])] or unknown[:1]
+        short = [n for n in varied if len(" ".join(wide[n]).split()) <= 4 * len(wide[n])] or varied
+        grid = layout.mode is None and ((len(short) > 2 and varied == unknown) or len(rows) == 1)
+        layout.phrases = dict.fromkeys(short if grid else varied[:1])
+        if left := [quote(wide[column][0]) for column in unknown if column not in layout.phrases]:
+            text = f"with no header, the columns that hold {', '.join(left)} are not used; a header can name them"
+            source.note(text, rows[0].line, loud=True)
     return layout
-
-
-def _is_number(cell: str) -> bool:
-    return cell.rstrip(".)").isdecimal()

@@ -1,43 +1,54 @@
 """A card file of any kind to its phrases."""
 
-import logging
 import re
-from dataclasses import dataclass, field
+from dataclasses import dataclass, replace
 from functools import cache
+from itertools import islice
 from pathlib import Path
 
-from voice_host.cards import delimited
-from voice_host.cards.decoding import decode
+from voice_host import shipped
 from voice_host.cards.entries import read_entries
-from voice_host.cards.layout import find_header, lay_out
-from voice_host.cards.source import MAX_PHRASES, Entry, Note, Row, Source, Spoiled, printable, read_bytes, too_many
+from voice_host.cards.json_lists import LOOKS_LIKE_JSON, read_json
+from voice_host.cards.layout import find_header, header_separator, lay_out, separator_of
+from voice_host.cards.lists import MARK
+from voice_host.cards.source import MAX_PHRASES, Entry, Note, Row, Source, decode, printable, read_bytes
+from voice_host.cards.tables import read_table
 from voice_host.cards.vocabulary import Vocabulary, key, vocabulary
+from voice_host.errors import BadInput, warn
 from voice_host.game.pieces import DECKS, Phrase
 
-FOLDER = Path(__file__).parent
+FOLDER = shipped.CARDS
 
+_MOST_WARNINGS = 10
+_MAX_ROWS = MAX_PHRASES + 5_000  # titles, headers and headings are rows too
+_PHRASES_FOR_A_FAULT = 9  # with fewer, the file is short enough to mend, or was misunderstood as a whole
+_TOO_MANY = f"there are more phrases than the limit of {MAX_PHRASES:,}"
+_SAVE = "save the phrases as .xlsx, .csv or .txt"
 _OTHER_FORMATS = {
-    b"\xd0\xcf\x11\xe0": "an old Office file (.xls, .doc) or one locked with a password",
-    b"%PDF-": "a PDF file",
-    b"{\\rtf": "a rich text file",
-    b"\x1f\x8b": "a compressed file",
+    rb"%PDF-": f"a PDF file; {_SAVE}",
+    rb"\{\\rtf": f"a rich text file; {_SAVE}",
+    rb"\x1f\x8b": f"a compressed file; {_SAVE}",
+    rb"\W*?<(?i:\?xml|!doctype|html|table)": f"XML or a web page; {_SAVE}",
+    rb"(?:\s*+#.*+)*+\s*+fields *= *\[": "a board, not a list of phrases; pass it with --board",
+    rb"(?:\s*+(?:#|//).*+)*+[\w\s.:\[\]]{1,60}= *[\[{]\s*+[\"'{/]": f"a program's code; {_SAVE}, or as JSON",
 }
-_MARKUP = re.compile(r'\s*+(?:<(?:\?xml|!doctype|html|table)|\[\s*+[{"]|\{\s*+")', re.IGNORECASE)
-
-log = logging.getLogger(__name__)
+_TAB_AFTER_MARK = re.compile(rf"^ *(?:\t *)*+({MARK})\t", re.MULTILINE)  # as a word processor writes a list
 
 
 @dataclass
 class CardFile:
-    entries: list[Entry] = field(default_factory=list)
-    notes: list[Note] = field(default_factory=list)
+    entries: list[Entry]
+    notes: list[Note]
 
 
 def read_cards(path: Path | str, language_code: str) -> tuple[Phrase, ...]:
-    """Every phrase of the file, in its order, duplicates too."""
+    """Every phrase of the file, in its order, duplicates too. Warnings go to standard error."""
     file = read_file(Path(path), language_code)
-    for note in [note for note in file.notes if note.loud][:10]:
-        log.warning("%s", printable(f"{note.place}: {note.text}"))
+    loud = [note for note in file.notes if note.loud]
+    for note in loud[:_MOST_WARNINGS]:
+        warn(printable(f"{note.place}: warning: {note.text}"))
+    if len(loud) > _MOST_WARNINGS:
+        warn(f"{path}: voice-host cards check lists {len(loud) - _MOST_WARNINGS:,} more warnings")
     return tuple(entry.phrase for entry in file.entries)
 
 
@@ -51,50 +62,53 @@ def deck_path(language_code: str, deck: int, folder: Path = FOLDER) -> Path:
 
 
 def read_file(path: Path, language_code: str) -> CardFile:
-    source, words, file = Source(path), vocabulary(language_code), CardFile()
-    for place, rows in _tables(source, words, file.notes):
-        entries, notes = read_entries(lay_out(_unpacked(rows, place, words), place, words), place, words)
-        file.entries += entries
-        file.notes += notes
-        if len(file.entries) > MAX_PHRASES:
-            raise too_many(source)
-    if not file.entries:
-        raise source.error("the file is empty: it holds no phrases")
-    return file
+    source, words = Source(path), vocabulary(language_code)
+    entries: list[Entry] = []
+    faults: list[Note] = []
+    for place, rows in _tables(source, words):
+        if len(rows) > _MAX_ROWS or any(len(row.cells) + row.first.count(",") > _MAX_ROWS for row in rows):
+            raise source.error(_TOO_MANY)
+        own, wrong = read_entries(lay_out(_unpacked(rows, words), place, words), place, words)
+        entries, faults = entries + own, faults + wrong
+        if len(entries) > MAX_PHRASES:
+            raise source.error(_TOO_MANY)
+    if len(entries) < _PHRASES_FOR_A_FAULT * len(faults):
+        raise BadInput(printable(f"{faults[0].place}: {faults[0].text}"))
+    if not entries:
+        causes = (f"the file holds no phrases: {note.text}" for note in source.notes if note.loud)
+        raise source.error(next(causes, "the file is empty: it holds no phrases"))
+    return CardFile(entries, [Note(place, f"{text}. It is left out", True) for place, text, _ in faults] + source.notes)
 
 
-def _tables(source: Source, words: Vocabulary, notes: list[Note]) -> list[tuple[Source, list[Row]]]:
+def _tables(source: Source, words: Vocabulary) -> list[tuple[Source, list[Row]]]:
     # The contents decide, since a file's ending is often wrong.
     data = read_bytes(source)
-    if data.startswith((b"PK\x03\x04", b"PK\x05\x06")):
-        return _sheets(data, source, words, notes)
-    for start, name in _OTHER_FORMATS.items():
-        if data.startswith(start):
-            raise source.error(f"this is {name}; save the phrases as .xlsx, .csv or .txt")
-    text, encoding = decode(data, source)
-    if _MARKUP.match(text):
-        raise source.error("this is JSON, XML or a web page; save the phrases as .xlsx, .csv or .txt")
-    if re.match(r"(?:\s*+#[^\n]*+)*+\s*+fields *= *\[", text):
-        raise source.error("this is a board, not a list of phrases; pass it with --board")
-    if not encoding.startswith("UTF"):
-        notes.append(Note(source.at(), f"the text is read as {encoding}"))
-    return [(source, delimited.split(text, source, words))]
+    if data.startswith((b"PK\x03\x04", b"PK\x05\x06", b"\xd0\xcf\x11\xe0")):
+        return _sheets(data, source, words)
+    for start, what in _OTHER_FORMATS.items():
+        if re.match(start, data[:4096]):
+            raise source.error(f"this is {what}")
+    text = decode(data, source)
+    if LOOKS_LIKE_JSON.match(text):
+        return [(replace(source, unit="item"), read_json(text, source, words))]
+    if "\t" in text and not header_separator(text.lstrip().split("\n", 100)[:100], words):
+        text = _TAB_AFTER_MARK.sub(r"\1 ", text)
+    rows = (row for row in read_table(text, lambda lines: separator_of(lines, words)) if row.first.strip(",; "))
+    return [(source, list(islice(rows, _MAX_ROWS + 1)))]
 
 
-def _sheets(data: bytes, source: Source, words: Vocabulary, notes: list[Note]) -> list[tuple[Source, list[Row]]]:
-    # Not at the top, since the built-in decks are on the start-up path and need no zip or XML.
+def _sheets(data: bytes, source: Source, words: Vocabulary) -> list[tuple[Source, list[Row]]]:
+    # Not at the top, since the built-in decks are on the start-up path and need no spreadsheet library.
     from voice_host.cards.workbook import read_workbook
 
-    sheets, hidden = read_workbook(data, source)
-    notes += hidden
+    sheets = read_workbook(data, source)
     # Beside a proper table, a sheet of loose text is most likely instructions or scores.
-    tables = {place: rows for place, rows in sheets if _is_table(rows, place, words)}
-    for place, _ in sheets:
-        if tables and place not in tables:
-            notes.append(Note(place.at(), 'the sheet has no "phrase" header, and is left out', loud=True))
-        elif not tables and len(sheets) > 1:
-            notes.append(Note(place.at(), "the sheet has no header, and all of it is read as phrases", loud=True))
-    return list(tables.items()) or sheets
+    tables = [place for place, rows in sheets if _is_table(rows, place, words)]
+    loose = [place for place, _ in sheets if place not in tables and not words.mode_named(place.sheet or "")]
+    for place in loose if len(sheets) > 1 else ():
+        fate = "is left out" if tables else "all of it is read as phrases"
+        place.note(f'the sheet has no "phrase" header, and {fate}', loud=True)
+    return [(place, rows) for place, rows in sheets if not tables or place not in loose]
 
 
 def _is_table(rows: list[Row], source: Source, words: Vocabulary) -> bool:
@@ -102,13 +116,9 @@ def _is_table(rows: list[Row], source: Source, words: Vocabulary) -> bool:
     return find_header(rows, source, words) is not None or 2 * sum(1 for _ in with_mode) > len(rows)
 
 
-def _unpacked(rows: list[Row], source: Source, words: Vocabulary) -> list[Row]:
+def _unpacked(rows: list[Row], words: Vocabulary) -> list[Row]:
     """A spreadsheet that expects semicolons puts each whole line of a comma file into its first column."""
-    if any(len(row.cells) > 1 or isinstance(next(iter(row.cells.values())), Spoiled) for row in rows):
+    separator = all(len(row.cells) == 1 for row in rows) and header_separator([row.first for row in rows[:30]], words)
+    if not separator:
         return rows
-    lines = [cell for row in rows for cell in row.cells.values()]
-    if delimited.header_delimiter(lines[: delimited.HEAD], words) is None:
-        return rows
-    starts = [1, *(row.line for row in rows)]
-    text = "".join("\n" * min(starts[i + 1] - starts[i], 100) + line for i, line in enumerate(lines))
-    return delimited.split(text, source, words)
+    return [own._replace(line=row.line) for row in rows for own in read_table(row.first, lambda _: separator)]

@@ -1,12 +1,12 @@
-"""What the stages of reading a file share: its limits, its rows, and how a place in it is named."""
+"""What the stages of reading a file share: its limits, its text, its rows, and how a place in it is named."""
 
 import re
 import unicodedata
-from collections.abc import Iterable
-from dataclasses import dataclass
-from itertools import islice
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
+
+import chardet
 
 from voice_host.errors import BadInput
 from voice_host.game.pieces import Phrase
@@ -15,9 +15,11 @@ MAX_BYTES = 5 * 2**20
 MAX_PHRASES = 50_000
 MAX_CHARACTERS = 100
 MAX_COLUMNS = 200
-# Titles, headers and headings are rows too. The exact count is taken once they are known.
-MAX_ROWS = MAX_PHRASES + 5_000
 
+_ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1250", "cp1252")
+# A word that is likely to be wrong if the wrong code page was chosen.
+_DISPUTED = re.compile(rb"[^\s,;]{0,20}[%b][^\s,;]*" % "ąćęłńśźżĄĆĘŁŃŚŹŻŕčďřŽ".encode("cp1250"))
+_CONTROL = re.compile(r"[\x00-\x08\x0e-\x19\x1c-\x1f]")
 # Zero-width spaces, soft hyphens and direction marks come along with pasted text.
 # A joiner between two emoji is part of the picture, so it stays.
 _INVISIBLE = re.compile(
@@ -25,34 +27,55 @@ _INVISIBLE = re.compile(
 )
 
 
+class Note(NamedTuple):
+    """A choice that the reader made. A loud one may have cost phrases, so it is told even before a game."""
+
+    place: str
+    text: str
+    loud: bool = False
+
+
 @dataclass(frozen=True, slots=True)
 class Source:
-    """A text file, or one sheet of a workbook."""
+    """A text file, or one sheet of a workbook, with the notes on how the whole file was read."""
 
     path: Path
     sheet: str | None = None
+    unit: str = "line"
+    notes: list[Note] = field(default_factory=list, compare=False)
 
     def at(self, line: int | None = None) -> str:
         place = str(self.path) if self.sheet is None else f"{self.path}, sheet {quote(self.sheet)}"
-        return place if line is None else f"{place}, {'line' if self.sheet is None else 'row'} {line}"
+        return place if line is None else f"{place}, {self.unit} {line}"
 
     def error(self, cause: str, line: int | None = None) -> BadInput:
         return BadInput(printable(f"{self.at(line)}: {cause}"))
 
+    def note(self, text: str, line: int | None = None, *, loud: bool = False) -> None:
+        self.notes.append(Note(self.at(line), text, loud))
+
 
 class Row(NamedTuple):
-    """Only the cells that hold something, by column, so that a stray cell far to the right costs nothing."""
-
     line: int
-    cells: dict[int, str]
+    cells: dict[int, str]  # only those that hold something, by column
+    written: str = ""  # the line of a text file, before it was split
+    heading: bool = False
+
+    @property
+    def first(self) -> str:
+        return next(iter(self.cells.values()))
 
 
 class Spoiled(str):
-    """Stands for a spreadsheet cell whose text is lost. It says why, and is an error only in a column that is used."""
+    """A cell that does not hold what was meant. That is a fault only in a column that is used."""
 
+    cause: str
 
-class Spaced(str):
-    """A cell that followed a comma and a space, as the rest of a sentence would."""
+    @staticmethod
+    def because(cause: str, shown: str = "?") -> "Spoiled":
+        cell = Spoiled(shown)
+        cell.cause = cause
+        return cell
 
 
 class Entry(NamedTuple):
@@ -63,14 +86,6 @@ class Entry(NamedTuple):
     @property
     def place(self) -> str:
         return self.source.at(self.line)
-
-
-class Note(NamedTuple):
-    """A choice that the reader made. A loud one may have cost phrases, so it is told even before a game."""
-
-    place: str
-    text: str
-    loud: bool = False
 
 
 def read_bytes(source: Source) -> bytes:
@@ -88,18 +103,33 @@ def read_bytes(source: Source) -> bytes:
     return data
 
 
-def too_many(source: Source) -> BadInput:
-    return source.error(f"there are more phrases than the limit of {MAX_PHRASES:,}")
+def decode(data: bytes, source: Source) -> str:
+    """The text, with a newline for every kind of line break, and U+FFFD for bytes that make no sense."""
+    found = chardet.detect(_sample(data), include_encodings=_ENCODINGS, max_bytes=MAX_BYTES)
+    encoding = found["encoding"] or "utf-8"
+    text = data.decode(encoding, "replace").removeprefix("\ufeff").rstrip("\x00\x1a")
+    if len(_CONTROL.findall(text)) > max(10, len(text) // 50):
+        raise source.error("this is a binary file, not text")
+    if encoding.startswith("Windows") and not data.isascii() and (word := _DISPUTED.search(data)):
+        shown = quote(word[0].decode(encoding, "replace"))
+        # Western text is never sure, since a few Polish words among English ones can pass for it.
+        sure = (
+            encoding.endswith("1250") and found["language"] == "pl" and (found["confidence"] > 0.1 or len(data) > 999)
+        )
+        source.note(f"the text is read as {encoding}; if {shown} is wrong, save it as UTF-8", loud=not sure)
+    return re.sub("\r\n|[\r\v\f\x85\u2028\u2029]", "\n", text)
 
 
-def within_limit(rows: Iterable[Row], source: Source) -> list[Row]:
-    taken = list(islice(rows, MAX_ROWS + 1))
-    if len(taken) > MAX_ROWS:
-        raise too_many(source)
-    for row in taken:
-        if len(row.cells) > MAX_COLUMNS:
-            raise source.error(f"the row has over {MAX_COLUMNS} cells; put one phrase on each line", row.line)
-    return taken
+def _sample(data: bytes) -> bytes:
+    """What chardet gets to see.
+
+    One stray byte must not outvote a file's UTF-8. In capitals, Polish passes for Western text and "BMW" for the start
+    of a bitmap. And the lines with accents count twice, or English column names would decide.
+    """
+    intact = data.decode(errors="ignore")
+    accents, stray = len(intact.encode()) - len(intact), len(data) - len(intact.encode())
+    sample = (intact.encode() if accents > stray else data).lower().replace(b"\x1a", b" ")
+    return b"\n".join([sample, *(line for line in sample.splitlines() if not line.isascii() and 0 not in line)])
 
 
 def tidy(text: str) -> str:

@@ -3,26 +3,32 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import cache
-from itertools import combinations
+from itertools import chain, combinations, product
 
 from rapidfuzz.distance import Levenshtein
 
 from voice_host.cards.source import Entry, quote
-from voice_host.game.pieces import State, Strictness
+from voice_host.game.pieces import DECKS, Colour, Phrase, Strictness
+from voice_host.intents import Command
 from voice_host.words import sounds
-from voice_host.words.commands import find_command
-from voice_host.words.forms import forms_of
+from voice_host.words.commands import Context, option
+from voice_host.words.forms import forms_of, ranked_forms
 from voice_host.words.language import Language
 from voice_host.words.matching import Guesses, content_places
 from voice_host.words.normalising import plain, readings, words
-from voice_host.words.understanding import options
+from voice_host.words.printed import alternatives
+from voice_host.words.understanding import understand
+from voice_host.words.vocabulary import key_words
 
 Fault = tuple[Entry, str]
+
+_LIKELY_FORMS = 16
 
 # The game's own cache is sized for a round, and every rule here goes through all the words of all the decks.
 sound = cache(sounds.sound)
 
 
+@cache
 def spoken(language: Language, text: str) -> list[str]:
     return [word.spelled for word in readings(language, text)[0]]
 
@@ -36,25 +42,27 @@ def _sound(language: Language, text: str) -> str:
     return "".join(sound(language, word) for word in spoken(language, text))
 
 
-def _texts(entries: Sequence[Entry]) -> Iterator[tuple[Entry, str, str]]:
-    """Each phrase and each alternative, with the way a message names it."""
+def _texts(language: Language, entries: Sequence[Entry]) -> Iterator[tuple[Entry, str, str]]:
+    """Each text that would count as a guess, with the way a message names it."""
     for entry in entries:
-        yield entry, entry.phrase.text, quote(entry.phrase.text)
-        for text in entry.phrase.also:
-            yield entry, text, f"the alternative {quote(text)} of {quote(entry.phrase.text)}"
+        for index, written in enumerate((entry.phrase.text, *entry.phrase.also)):
+            name = f"the alternative {quote(written)} of " * bool(index) + quote(entry.phrase.text)
+            yield from ((entry, text, name) for text in alternatives(language, written))
 
 
 def commands(language: Language, entries: Sequence[Entry]) -> Iterator[Fault]:
-    offered = list({option.ways: option for state in State for option in options(language, state)}.values())
-    by_sound = {_sound(language, way): option.ways[0] for option in offered for way in option.ways}
+    offered = [option(language, command) for command in Command]
+    offered += [option(language, Command.DECK, deck) for deck in DECKS]
+    offered += [option(language, Command.PHRASE, number) for number in range(1, len(Colour) + 1)]
     hosts = {_sound(language, host): host for host in language.data["host"]}
+    by_sound = {_sound(language, way): each.ways[0] for each in offered for way in each.ways} | hosts
     live = _live_commands(language)
-    for entry, text, name in _texts(entries):
+    for entry, text, name in _texts(language, entries):
         said = [sound(language, word) for word in spoken(language, text)]
-        command = by_sound.get("".join(said)) or hosts.get("".join(said))
+        command = by_sound.get("".join(said))
         if command is None and not hosts.keys().isdisjoint(said):
-            option = find_command(language, text, offered)
-            command = option.ways[0] if option else None
+            intent = understand(language, text, Context(tuple(offered), in_round=True))
+            command = option(language, intent.command).ways[0] if intent else None
         if command:
             yield entry, f"{name} is, or sounds like, the command {quote(command)}"
         elif part := next((live[word] for word in said if word in live), None):
@@ -63,28 +71,53 @@ def commands(language: Language, entries: Sequence[Entry]) -> Iterator[Fault]:
 
 def _live_commands(language: Language) -> dict[str, str]:
     """Those that end a round without the word for host."""
-    live = [option for option in options(language, State.PERFORMING) if not option.needs_host]
-    return {_sound(language, way): option.ways[0] for option in live for way in option.ways}
+    own = key_words(language)
+    return {_sound(language, way): ways[0] for ways in (own.accept, own.foul, own.give_up) for way in ways}
 
 
 def nearly_commands(language: Language, entries: Sequence[Entry]) -> Iterator[Fault]:
     live = {_sound(language, name): name for name in _live_commands(language).values()}
-    for entry, text, name in _texts(entries):
+    for entry, text, name in _texts(language, entries):
         heard = _sound(language, text)
         for command, usual in live.items():
             if Levenshtein.distance(heard, command, score_cutoff=1) == 1:
                 yield entry, f"{name} is one sound away from the command {quote(usual)}"
 
 
+@cache
+def _talk(language: Language) -> dict[str, str]:
+    """What is said at any table, by its sound."""
+    return {_sound(language, said): said for said in sorted(language.data.get("cards", {}).get("too_common", ()))}
+
+
 def table_talk(language: Language, entries: Sequence[Entry]) -> Iterator[Fault]:
-    common = {word.casefold() for word in language.data.get("cards", {}).get("too_common", ())}
-    by_sound = {sound(language, word): word for word in sorted(common)}
-    for entry, text, name in _texts(entries):
+    talk = _talk(language)
+    for entry, text, name in _texts(language, entries):
         content = content_words(language, text)
         # Three common words seldom meet in one utterance by chance.
-        if 0 < len(content) < 3 and all(sound(language, word) in by_sound for word in content):
-            talk = quote(" ".join(word if word in common else by_sound[sound(language, word)] for word in content))
-            yield entry, f"{name} would be set off by table talk such as {talk}"
+        like = [_like_talk(language, word, len(content) == 1) for word in content] if len(content) < 3 else [[]]
+        for said in map(" ".join, chain(product(*like), filter(None, [talk.get(_sound(language, text), "").split()]))):
+            if said and Guesses(language, Phrase(text), Strictness.NORMAL).hear(said):
+                yield entry, f"{name} would be set off by table talk such as {quote(said)}"
+                break
+
+
+def nearly_table_talk(language: Language, entries: Sequence[Entry]) -> Iterator[Fault]:
+    """Such a form is no guess, but a recogniser that listens for the word may take it for one."""
+    for entry, text, name in _texts(language, entries):
+        content = content_words(language, text)
+        like = _like_talk(language, content[0], True) if len(content) == 1 else []
+        if like and not any(Guesses(language, Phrase(text), Strictness.NORMAL).hear(said) for said in like):
+            yield entry, f"a form of {name} sounds like table talk such as {quote(like[0])}, and may be misheard"
+
+
+@cache
+def _like_talk(language: Language, word: str, alone: bool) -> list[str]:
+    """The table talk that sounds like a form of the word."""
+    talk = _talk(language)
+    longest = max(map(len, talk.values()), default=0)
+    forms = (form for form in ranked_forms(language, word, alone)[:_LIKELY_FORMS] if len(form) <= longest + 1)
+    return list(dict.fromkeys(said for form in forms if (said := talk.get(sound(language, form)))))
 
 
 def spelt_alike(text: str) -> str:

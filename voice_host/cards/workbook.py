@@ -1,133 +1,107 @@
-"""The rows of an .xlsx file.
-
-The XML is read directly. openpyxl alone takes over 2 s for 26,400 rows, needs a second pass to tell a formula that
-was never calculated from an empty cell, and pads every row out to the sheet's declared width.
-"""
+"""The rows of an .xlsx, .xls or .ods file, through calamine."""
 
 import io
-import posixpath
 import re
+import warnings
 import zipfile
-import zlib
 from collections.abc import Iterator
-from functools import cache
-from xml.etree.ElementTree import Element, ParseError, fromstring
+from contextlib import suppress
+from dataclasses import replace
+from typing import Any
 
-from voice_host.cards.source import MAX_BYTES, MAX_CHARACTERS, Note, Row, Source, Spoiled, tidy, within_limit
+from python_calamine import CalamineSheet, SheetVisibleEnum, load_workbook
 
+from voice_host.cards.source import MAX_BYTES, MAX_CHARACTERS, Row, Source, Spoiled, tidy
+from voice_host.errors import BadInput
+
+_MAX_CELLS = 20_000_000  # between the first and the last filled one, since calamine gives the empty ones too
 _AS_TEXT = "format the cell as text and type it again"
-_DATE_FORMATS = {*range(14, 23), *range(27, 37), *range(45, 48), *range(50, 59)}
-_ESCAPE = re.compile(r"_x([0-9A-Fa-f]{4})_")
-# What a damaged archive, or damaged XML in it, can raise.
-_DAMAGE = (zipfile.BadZipFile, zlib.error, ParseError, LookupError, ValueError, EOFError, RuntimeError, OSError)
+_NO_RESULT = "a formula has no saved result; open the file in a spreadsheet and save it again"
+# calamine gives neither formulas, errors nor number formats. Where a file has them, openpyxl is asked as well.
+_BEYOND_VALUES = re.compile(rb'<(\w+:)?f[ >]|\bt="e"|numFmtId="(9|10|12|13)"|formatCode="(0+"|[^"]*[%?])')
 
 
-def read_workbook(data: bytes, source: Source) -> tuple[list[tuple[Source, list[Row]]], list[Note]]:
+def read_workbook(data: bytes, source: Source) -> list[tuple[Source, list[Row]]]:
     """The visible sheets that hold something."""
     try:
-        with zipfile.ZipFile(io.BytesIO(data)) as archive:
-            # zipfile unpacks no more than the declared size, so a false one gains nothing.
-            if sum(member.file_size for member in archive.infolist()) > MAX_BYTES:
-                raise source.error("unpacked, the file is larger than the limit of 5 MB")
-            return _sheets(archive, source)
-    except _DAMAGE:
-        raise source.error("the workbook is damaged; open it in a spreadsheet and save it again") from None
+        xml = _unpacked(data, source) if data.startswith(b"PK") else b""
+        book, sheets = load_workbook(io.BytesIO(data)), []
+        details = _details(data) if _BEYOND_VALUES.search(xml) else {}
+        for sheet in book.sheets_metadata:
+            place = replace(source, sheet=sheet.name, unit="row")
+            if sheet.visible != SheetVisibleEnum.Visible:
+                place.note("the sheet is hidden, and is left out")
+            elif rows := _rows(book.get_sheet_by_name(sheet.name), details.get(sheet.name, {}), place):
+                sheets.append((place, rows))
+    except (BadInput, KeyboardInterrupt):
+        raise
+    except BaseException:  # a panic in calamine is no Exception
+        cause = "this is no .xlsx, .xls or .ods workbook, or it is damaged or locked with a password"
+        raise source.error(f"{cause}; save the phrases as .xlsx, .csv or .txt") from None
+    return sheets
 
 
-def _sheets(archive: zipfile.ZipFile, source: Source) -> tuple[list[tuple[Source, list[Row]]], list[Note]]:
-    def part(name: str) -> Element:
-        xml = archive.read(name)
-        # No spreadsheet writes one, and its entities could unpack past the limit.
-        if b"<!DOCTYPE" in xml.replace(b"\0", b""):
-            raise ValueError("a document type")
-        return fromstring(xml)
-
-    if "xl/workbook.xml" not in archive.namelist():
-        kind = "an OpenDocument file (.ods, .odt)" if "content.xml" in archive.namelist() else "not an .xlsx workbook"
-        raise source.error(f"this is {kind}; save the phrases as .xlsx, .csv or .txt")
-    links = part("xl/_rels/workbook.xml.rels")
-    paths = {link.get("Id"): posixpath.normpath(posixpath.join("/xl", link.attrib["Target"]))[1:] for link in links}
-    by_type = {link.attrib["Type"].rpartition("/")[2]: paths[link.get("Id")] for link in links}
-    strings = [_string(item) for item in part(by_type["sharedStrings"])] if "sharedStrings" in by_type else []
-    formats = _formats(part(by_type["styles"])) if "styles" in by_type else []
-
-    sheets, notes = [], []
-    for sheet in part("xl/workbook.xml").iterfind("{*}sheets/{*}sheet"):
-        place = Source(source.path, sheet.attrib["name"])
-        # Popped, so that no part is unpacked twice.
-        path = paths.pop(next((value for name, value in sheet.items() if name.endswith("}id")), ""))
-        if sheet.get("state", "visible") != "visible":
-            notes.append(Note(place.at(), "the sheet is hidden, and is left out"))
-        elif rows := within_limit(_rows(part(path), strings, formats), place):
-            sheets.append((place, rows))
-    return sheets, notes
+def _unpacked(data: bytes, source: Source) -> bytes:
+    with zipfile.ZipFile(io.BytesIO(data)) as archive:
+        # zipfile fails on a part that is larger than it declares, so a false size gains nothing.
+        if sum(member.file_size for member in archive.infolist()) <= MAX_BYTES:
+            xml = b"".join(map(archive.read, archive.infolist()))
+            # calamine copies a shared string into each cell that uses it.
+            if max(map(len, re.findall(rb"t\b[^<>]*+>[^<]{999,}+", xml)), default=0) * xml.count(b't="s"') < 2**29:
+                return xml
+    raise source.error("unpacked, the file is larger than the limit of 5 MB")
 
 
-def _string(item: Element) -> str:
-    """Plain text, or runs of formatted text. Other children hold pronunciation guides."""
-    text = ""
-    for child in item:
-        if child.tag.endswith("}t"):
-            text += child.text or ""
-        elif child.tag.endswith("}r"):
-            text += child.findtext("{*}t", "")
-    # One shared string can fill thousands of cells, so the size of the file alone does not bound the work.
-    if len(text) > 20 * MAX_CHARACTERS:
-        return Spoiled(f"a cell has {len(text):,} characters, and the limit for a phrase is {MAX_CHARACTERS}")
-    return tidy(_ESCAPE.sub(lambda match: chr(int(match[1], 16)), text) if "_x" in text else text)
+def _details(data: bytes) -> dict[str, dict[tuple[int, int], Any]]:
+    """openpyxl's cells that are no plain text, by sheet, row and column."""
+    import openpyxl
+
+    found = {}
+    with warnings.catch_warnings(action="ignore"), suppress(Exception):  # it reads fewer files than calamine
+        for sheet in openpyxl.load_workbook(io.BytesIO(data), read_only=True).worksheets:
+            sheet.reset_dimensions()  # the declared ones may be wrong, or huge
+            cells = (cell for row in sheet.rows for cell in row if cell.value is not None and cell.data_type != "s")
+            found[sheet.title] = {(cell.row - 1, cell.column - 1): cell for cell in cells}
+    return found
 
 
-def _formats(styles: Element) -> list[str]:
-    """The number format of each cell style, without its colours, currencies and fixed text."""
-    codes = dict.fromkeys(_DATE_FORMATS, "d") | {9: "0%", 10: "0.00%", 12: "?/?", 13: "??/??"}
-    for custom in styles.iterfind("{*}numFmts/{*}numFmt"):
-        code = custom.attrib["formatCode"][:255].lower()
-        codes[int(custom.attrib["numFmtId"])] = re.sub(r'"[^"]*"|\[[^]]*]|[\\_*].|general', "", code)
-    return [codes.get(int(style.get("numFmtId", 0)), "") for style in styles.iterfind("{*}cellXfs/{*}xf")]
+def _rows(sheet: CalamineSheet, details: dict[tuple[int, int], Any], source: Source) -> list[Row]:
+    if sheet.end and sheet.height * sheet.width > _MAX_CELLS:
+        raise source.error("a stray cell lies far from the others; delete it", sheet.end[0] + 1)
+    values = dict.fromkeys(details, "") | dict(_values(sheet))
+    cells: dict[int, dict[int, str]] = {}
+    for (row, column), value in sorted(values.items()):
+        if text := _shown(value, details.get((row, column))):
+            cells.setdefault(row, {})[column] = text
+    across = set()
+    for (top, left), (bottom, right) in sheet.merged_cell_ranges or ():
+        if text := cells.get(top, {}).get(left, ""):
+            across |= {top} if right > left and len(cells[top]) == 1 else set()
+            for row in cells.keys() & range(top + 1, bottom + 1):
+                cells[row] = dict(sorted((cells[row] | {left: text}).items()))
+    # A lone cell that is merged across columns is a heading, unless the whole list is laid out so.
+    headings = across if 2 * len(across) <= len(cells) else set()
+    return [Row(row + 1, own, heading=row in headings) for row, own in cells.items()]
 
 
-def _rows(sheet: Element, strings: list[str], formats: list[str]) -> Iterator[Row]:
-    space = sheet.tag.removesuffix("worksheet")
-    number = 0
-    for row in sheet.iter(f"{space}row"):
-        number = int(row.get("r", number + 1))
-        cells, column = {}, -1
-        for cell in row:
-            letters = cell.get("r", "").rstrip("0123456789")
-            column = _column(letters[:3]) if letters else column + 1
-            if len(cell) and (text := _value(cell, space, strings, formats)):
-                cells[column] = text
-        if cells:
-            yield Row(number, cells)
+def _values(sheet: CalamineSheet) -> Iterator[tuple[tuple[int, int], Any]]:
+    top, left = sheet.start or (0, 0)
+    for row, values in enumerate(sheet.to_python(), top):
+        yield from (((row, column), value) for column, value in enumerate(values, left) if value != "")
 
 
-@cache
-def _column(letters: str) -> int:
-    return sum((ord(letter) - 64) * 26**power for power, letter in enumerate(reversed(letters))) - 1
-
-
-def _value(cell: Element, space: str, strings: list[str], formats: list[str]) -> str:
-    kind, value = cell.get("t", "n"), cell.findtext(f"{space}v")
-    if kind == "inlineStr":
-        item = cell.find(f"{space}is")
-        return "" if item is None else _string(item)
-    if not value:
-        if cell.find(f"{space}f") is None or (kind == "str" and value is not None):
-            return ""
-        return Spoiled("a formula has no saved result; open the file in a spreadsheet and save it again")
-    if kind == "s":
-        return strings[int(value)]
-    if kind == "str":
-        return tidy(value)
-    if kind == "b":
-        return "TRUE" if value in ("1", "true") else "FALSE"
+def _shown(value: object, detail: Any) -> str:
+    kind, style = (detail.data_type, re.sub(r'"[^"]*"|[\\_*].', "", detail.number_format)) if detail else ("", "")
     if kind == "e":
-        return Spoiled(f"a cell holds the error {value[:20]}; {_AS_TEXT}")
-    style = int(cell.get("s", 0))
-    code = formats[style] if style < len(formats) else ""
-    if kind == "d" or re.search("[dhmsy/]", code):
-        return Spoiled(f"the spreadsheet made a date, a time or a fraction of what was typed; {_AS_TEXT}")
-    if "%" in code:
-        return f"{float(value) * 100:.12g}%"
-    # The format 000 shows 7 as "007".
-    return f"{float(value):.15g}".zfill(0 if code.strip("0") else len(code))
+        return Spoiled.because(f"a cell holds the error {detail.value}; {_AS_TEXT}")
+    if isinstance(value, str):
+        return tidy(value[: 50 * MAX_CHARACTERS]) if value or kind != "f" else Spoiled.because(_NO_RESULT)
+    if isinstance(value, bool):
+        return str(value).upper()
+    if not isinstance(value, int | float) or "?/" in style:
+        return Spoiled.because(f"the spreadsheet made a date, a time or a fraction of what was typed; {_AS_TEXT}")
+    if value == 0:
+        return Spoiled.because("a cell shows 0, as does a formula of an empty cell, or one never calculated", "0")
+    if "%" in style:
+        return f"{value * 100:.12g}%"
+    return f"{value:.15g}".zfill(0 if style.strip("0") else len(style))  # the format 000 shows 7 as "007"

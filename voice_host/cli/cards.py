@@ -15,7 +15,7 @@ from voice_host.words.language import available
 app = typer.Typer(help="List or check the built-in phrases, or a file of your own.", no_args_is_help=True)
 
 File = Annotated[
-    Path | None, typer.Argument(metavar="[FILE]", help="A .txt, .csv, .tsv or .xlsx file. Default: the built-in decks.")
+    Path | None, typer.Argument(metavar="[FILE]", help="A list, a table or a workbook. Default: the built-in decks.")
 ]
 AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON object for each phrase.")]
 VoskModel = Annotated[

@@ -5,6 +5,9 @@ import time
 from contextlib import ExitStack, closing
 from dataclasses import replace
 from pathlib import Path
+from typing import Annotated
+
+from typer import Option
 
 from voice_host.cli.options import (
     DataFolder,
@@ -17,7 +20,6 @@ from voice_host.cli.options import (
     settings_for,
 )
 from voice_host.errors import Unavailable, warn
-from voice_host.host.host import Host
 from voice_host.storage.database import data_folder
 from voice_host.storage.journal import Journal
 from voice_host.storage.settings import Settings
@@ -27,16 +29,18 @@ def demo(
     lang: Lang = None,
     engine: Engine = None,
     model: ModelFolder = None,
+    voice: Annotated[str | None, Option(metavar="NAME", help="The host's voice.")] = None,
     data_dir: DataFolder = None,
     no_window: NoWindow = False,
     state_lines: StateLines = False,
 ) -> None:
     """Listen to synthetic players play a short game. It needs no microphone, and stores nothing."""
-    from voice_host.host.actors import Actors, demo_plan
-    from voice_host.host.live import Live
-    from voice_host.host.room import Room
+    from voice_host.host.host import Host
+    from voice_host.live.demo_players import DemoPlayers, demo_plan
+    from voice_host.live.loop import Live
+    from voice_host.live.room import Room
 
-    settings = settings_for(data_folder(data_dir), Settings(lang, engine=engine), model)
+    settings = settings_for(data_folder(data_dir), Settings(lang, voice=voice, engine=engine), model)
     language = language_for(settings.language)
     with ExitStack() as stack:
         scratch = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="voice-host-")))
@@ -45,7 +49,7 @@ def demo(
         if not no_window:
             room.open_window("table")
         host = Host(replace(demo_plan(language), volume=settings.loudness), journal, time.monotonic())
-        actors = stack.enter_context(closing(Actors(language, room)))
-        Live(host, room, state_lines=state_lines, on_scene=actors.watch).run(until=lambda: actors.done)
-        if actors.failure:
-            raise Unavailable(actors.failure)
+        players = stack.enter_context(closing(DemoPlayers(language, room)))
+        Live(host, room, state_lines=state_lines, on_scene=players.watch).run(until=lambda: players.done)
+        if players.failure:
+            raise Unavailable(players.failure)

@@ -18,6 +18,7 @@ from voice_host.cli.options import (
 from voice_host.errors import BadInput
 from voice_host.storage.database import data_folder
 from voice_host.storage.settings import Settings, overridden
+from voice_host.words.texts import localised
 
 Questions = Annotated[
     bool | None,
@@ -35,24 +36,29 @@ def doctor(
     questions: Questions = None,
 ) -> None:
     """Check the libraries, voices, models and devices, and say how to mend what fails."""
-    from voice_host.doctor import installation, listening
-    from voice_host.doctor.report import Report
+    from voice_host.doctor import installation
+    from voice_host.doctor.report import Checklist
 
-    report, folder = Report(), data_folder(data_dir)
+    report, folder = Checklist(), data_folder(data_dir)
     flags = Settings(lang and language_for(lang).code, microphone, speaker, engine=engine)
     settings = overridden(Settings(), flags)
     try:
         settings = settings_for(folder, flags, model)
-        report.ok("Settings", f"in {folder}")
     except BadInput as error:
-        report.fail("Settings", str(error))
-    language = language_for(settings.language)
+        language = language_for(settings.language)
+        report.fail(localised("doctor.settings"), str(error))
+    else:
+        language = language_for(settings.language)
+        report.ok(localised("doctor.settings"), str(folder))
     installation.check_store(report, folder)
     installation.check_browser(report)
     if installation.check_libraries(report, language):
+        from voice_host.doctor import listening, measuring
+
         installation.check_voice(report, language, settings)
         installation.check_devices(report)
-        found = installation.check_model(report, language, settings, model)
+        found = installation.check_models(report, language, settings, model)
         ask = sys.stdin.isatty() if questions is None else questions
         listening.check(report, language, settings, found, ask=ask)
+        measuring.check(report, language, found, settings.voice)
     raise typer.Exit(report.close())

@@ -2,13 +2,14 @@
 
 import json
 from dataclasses import asdict
-from functools import partial
+from functools import cache
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from voice_host.cli.options import Engine, Lang, ModelFolder, StrictnessOption, language_for
+from voice_host.errors import warn
 from voice_host.game.pieces import Strictness
 
 
@@ -19,17 +20,19 @@ def judge(
     engine: Engine = None,
     model: ModelFolder = None,
 ) -> None:
-    """Hear each row as in a fresh round, and print one JSON line for it."""
-    from voice_host.hearing.catalogue import check_engine
-    from voice_host.hearing.judging import Judge
-    from voice_host.hearing.models import choose_model
-    from voice_host.hearing.trials import read_trials
+    """Hear each row as in a fresh round, and print one JSON line for it. A recording may last up to 10 minutes."""
+    from voice_host.hearing.engines import load_engine
+    from voice_host.judge import Judge
+    from voice_host.judge_table import read_rows
+    from voice_host.models.catalogue import check_engine
+    from voice_host.models.fetching import need_models
 
     language = language_for(lang)
     check_engine(engine)
-    trials = read_trials(file)
-    find_model = partial(choose_model, language, engine, model, partial(typer.echo, err=True))
+    rows = read_rows(file)
+    models = cache(lambda: need_models(language, engine, model, warn))
     if model is not None:
-        find_model()  # a wrong folder is bad input, whether or not a row needs it
-    for ruling in Judge(language, strictness or Strictness.NORMAL, find_model).rule(trials):
-        print(json.dumps(asdict(ruling)), flush=True)
+        models()  # a wrong folder is bad input, whether or not a row needs it
+    engines = cache(lambda: [load_engine(language, each) for each in models()])
+    for answer in Judge(language, strictness or Strictness.NORMAL, engines).rule(rows):
+        print(json.dumps({key: value for key, value in asdict(answer).items() if value is not None}), flush=True)

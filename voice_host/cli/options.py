@@ -8,9 +8,12 @@ import typer
 
 from voice_host.game.pieces import Strictness
 from voice_host.storage.settings import Settings, overridden, read_settings
-from voice_host.words.language import Language, load_language, system_language
+from voice_host.words.language import Language, available, load_language, system_language
+from voice_host.words.texts import write_in
 
-Lang = Annotated[str | None, typer.Option("--lang", metavar="en|pl", help="Default: the system's language, else en.")]
+Lang = Annotated[
+    str | None, typer.Option("--lang", metavar="|".join(available()), help="Default: the system's language, else en.")
+]
 StrictnessOption = Annotated[
     Strictness | None, typer.Option("--strictness", help="How close a guess must be. Default: normal.")
 ]
@@ -26,7 +29,10 @@ NoWindow = Annotated[bool, typer.Option("--no-window", help="Do not open a brows
 
 
 def language_for(code: str | None) -> Language:
-    return load_language(system_language() if code is None else code.lower())
+    """The language, in which everything is written from now on."""
+    language = load_language(system_language() if code is None else code.lower())
+    write_in(language)
+    return language
 
 
 def settings_for(folder: Path, flags: Settings, model: Path | None) -> Settings:

@@ -6,7 +6,7 @@ import time
 from contextlib import ExitStack, closing
 from dataclasses import replace
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
@@ -26,18 +26,17 @@ from voice_host.cli.options import (
 )
 from voice_host.errors import BadInput, warn
 from voice_host.game import teams as seating
-from voice_host.game.pieces import Agreement, Strictness, Team
-from voice_host.host.host import Host
+from voice_host.game.changes import check_hourglass, check_minutes
+from voice_host.game.pieces import PACES, Agreement, Strictness, Team
 from voice_host.host.plan import Plan
-from voice_host.host.script import Script
-from voice_host.host.setup import Question, team_names
+from voice_host.host.reseating import team_names
 from voice_host.storage.database import data_folder
 from voice_host.storage.journal import Journal
-from voice_host.storage.records import CardChoice
+from voice_host.storage.records import CardChoice, StoredGame
 from voice_host.storage.settings import Settings, remember
-from voice_host.words.language import Language, load_language
+from voice_host.words.language import Language
+from voice_host.words.texts import localised
 
-_LONGEST_HOURGLASS = 3600
 Option = typer.Option
 
 
@@ -49,7 +48,8 @@ def play(
     ] = None,
     strictness: StrictnessOption = None,
     pace: Annotated[int | None, Option(metavar="-1|0|1", help="Added to the deck's number.")] = None,
-    hourglass: Annotated[float, Option(metavar="SECONDS", help="The length of a round.")] = Agreement.hourglass,
+    hourglass: Annotated[float | None, Option(metavar="SECONDS", help="The length of a round. Default: 60.")] = None,
+    minutes: Annotated[float | None, Option(metavar="N", help="End with the lap in which N minutes pass.")] = None,
     seed: Annotated[int | None, Option(metavar="N", help="Shuffle the same way each time.")] = None,
     cards: Annotated[Path | None, Option(metavar="FILE", help="Play with these phrases only.")] = None,
     add_cards: Annotated[Path | None, Option(metavar="FILE", help="Mix these in, to come up early.")] = None,
@@ -75,12 +75,13 @@ def play(
     flags = Settings(lang and lang.lower(), microphone, speaker, voice, rate, volume, engine)
     settings = settings_for(folder, flags, model)
     language = language_for(settings.language)
+    terms = _terms(strictness, pace, hourglass, minutes)
     plan = Plan(
         language,
         board=read_board(board) if board else standard_board(),
         teams=_teams(language, team, players),
-        agreement=_agreement(strictness, pace, hourglass),
-        settled=frozenset([Question.STRICTNESS] * (strictness is not None) + [Question.PACE] * (pace is not None)),
+        agreement=Agreement(**terms),
+        settled=frozenset(terms),
         cards=CardChoice(
             instead=read_cards(cards, language.code) if cards else (),
             added=read_cards(add_cards, language.code) if add_cards else (),
@@ -92,16 +93,25 @@ def play(
     with ExitStack() as stack:
         journal = stack.enter_context(closing(Journal(folder, warn)))
         plan = _with_stored_game(plan, journal, resume=resume, number=game)
+        if stored := plan.resumed or plan.offered:
+            _name_overruled(plan, stored, lang=flags.language, dealt=players is not None, board=board is not None)
         if script:
-            host = Host(plan, journal, 0.0)
             _remember(folder, flags)
-            return _run_script(host)
+            return _run_script(plan, journal)
 
-        from voice_host.host.live import Live
-        from voice_host.host.room import Room
+        from voice_host.host.host import Host
+        from voice_host.live.loop import Live
+        from voice_host.live.room import Room
 
         room = Room(
-            stack, plan.language, settings, model_folder=model, phones=phones, port=port, state_lines=state_lines
+            stack,
+            plan.language,
+            settings,
+            model_folder=model,
+            phones=phones or bool(plan.resumed and plan.resumed.phones),
+            port=port,
+            access=stored.access if stored else None,
+            state_lines=state_lines,
         )
         room.open_microphone()
         if not no_window:
@@ -131,12 +141,19 @@ def _teams(language: Language, teams: list[str] | None, players: str | None) -> 
     return seating.checked(formed) if formed else ()
 
 
-def _agreement(strictness: Strictness | None, pace: int | None, hourglass: float) -> Agreement:
-    if pace not in (None, -1, 0, 1):
+def _terms(
+    strictness: Strictness | None, pace: int | None, hourglass: float | None, minutes: float | None
+) -> dict[str, Any]:
+    """The fields of the agreement that flags give."""
+    if pace not in (None, *PACES):
         raise BadInput(f"--pace must be -1, 0 or 1, not {pace}")
-    if not 0 < hourglass <= _LONGEST_HOURGLASS:
-        raise BadInput(f"--hourglass must be more than 0 and at most {_LONGEST_HOURGLASS} seconds, not {hourglass:g}")
-    return Agreement(strictness or Strictness.NORMAL, pace or 0, hourglass)
+    terms = {
+        "strictness": strictness,
+        "pace": pace,
+        "hourglass": None if hourglass is None else check_hourglass(hourglass),
+        "minutes": None if minutes is None else check_minutes(minutes),
+    }
+    return {term: value for term, value in terms.items() if value is not None}
 
 
 def _with_stored_game(plan: Plan, journal: Journal, *, resume: bool, number: int | None) -> Plan:
@@ -145,23 +162,48 @@ def _with_stored_game(plan: Plan, journal: Journal, *, resume: bool, number: int
         wanted = last and not plan.spoken and not last.game.winners and last.language == plan.language.code
         return replace(plan, offered=last if wanted else None)
     if stored := journal.unfinished(number):
-        return replace(plan, language=load_language(stored.language), resumed=stored)
+        return replace(plan, language=language_for(stored.language), resumed=stored)
     if number is not None:
         raise BadInput(f"--game {number}: no such game is unfinished and free; `voice-host history` lists them")
     if not plan.teams:
         raise BadInput("--resume: there is no unfinished game, or another host is playing it")
-    warn("There is no unfinished game to resume, so a new one begins.")
+    warn(localised("store.nothing_to_resume"))
     return plan
+
+
+def _name_overruled(plan: Plan, stored: StoredGame, *, lang: str | None, dealt: bool, board: bool) -> None:
+    game, cards = stored.game, plan.cards
+    differs = {
+        "--lang": lang not in (None, stored.language),
+        "--players" if dealt else "--team": plan.teams not in ((), game.teams),
+        **{
+            f"--{term}": getattr(plan.agreement, term) != getattr(game.agreement, term) for term in sorted(plan.settled)
+        },
+        "--seed": cards.seed not in (None, stored.cards.seed),
+        "--cards": cards.instead not in ((), stored.cards.instead),
+        "--add-cards": cards.added not in ((), stored.cards.added),
+        "--board": board and plan.board != game.board,
+    }
+    if flags := ", ".join(flag for flag, overruled in differs.items() if overruled):
+        warn(localised("store.overruled" if plan.resumed else "store.overruled_if", number=stored.number, flags=flags))
 
 
 def _remember(folder: Path, changes: Settings) -> None:
     try:
         remember(folder, changes)
     except (OSError, BadInput) as error:
-        warn(f"The settings are not being saved: {error}")
+        warn(localised("store.settings_not_saved", cause=error))
 
 
-def _run_script(host: Host) -> None:
+def _run_script(plan: Plan, journal: Journal) -> None:
+    from voice_host.host.host import Host
+    from voice_host.host.script import Script
+
+    host = Host(plan, journal, 0.0)
     lines = io.TextIOWrapper(sys.stdin.buffer, encoding="utf-8-sig", errors="replace", newline="\n")
-    for line in Script(host).run(lines):
-        print(line, flush=True)
+    try:
+        for line in Script(host).run(lines):
+            print(line, flush=True)
+    except SystemExit:  # a signal. The end of the input is a round cut off, and no decision to stop
+        host.close()
+        raise

@@ -7,21 +7,23 @@ from collections.abc import Callable
 
 import numpy as np
 
-from voice_host.doctor.report import Report
+from voice_host.doctor.report import Checklist
 from voice_host.events import Condition, Event, Health, Heard, Part, SpeechEnded, SpeechStarted
 from voice_host.game.pieces import Phrase, State, Strictness
 from voice_host.hearing.audio import decibels
 from voice_host.hearing.ears import Ears
 from voice_host.hearing.echo import EchoFilter
-from voice_host.hearing.microphone import Microphone
-from voice_host.hearing.models import Model
-from voice_host.host.room import open_sound
+from voice_host.host.listening import context
+from voice_host.host.round_words import RoundWords
+from voice_host.live.room import open_sound
+from voice_host.models.finding import Model
+from voice_host.sound.microphone import Microphone
 from voice_host.sound.tones import Samples
 from voice_host.storage.settings import Settings
-from voice_host.words.commands import command
+from voice_host.words.expectation import Expectation
 from voice_host.words.language import Language
-from voice_host.words.matching import Guesses
-from voice_host.words.understanding import expectation, in_round
+from voice_host.words.texts import localised
+from voice_host.words.vocabulary import key_words
 
 _QUIET_FOR, _ANSWER_WITHIN, _DEVICE_WITHIN, _MODEL_WITHIN = 2.0, 8.0, 8.0, 60.0
 _FAINT, _CLIPPED = -45.0, -6.0  # dBFS of the loudest stretch of a word
@@ -33,7 +35,7 @@ def _decibels(blocks: list[Samples], percentile: float) -> float:
     return float(np.percentile([decibels(block) for block in blocks or [np.zeros(1, np.float32)]], percentile))
 
 
-class _Bench:
+class _Session:
     """Holds what the microphone gave since the last check began. Nothing of it is written anywhere."""
 
     def __init__(self) -> None:
@@ -47,7 +49,7 @@ class _Bench:
         if self.ears:
             self.ears.feed(near, far, at)
 
-    def wait(self, seconds: float, done: Callable[[Event], bool] = lambda event: False) -> None:
+    def wait(self, seconds: float, done: Callable[[Event], bool] = lambda event: False) -> bool:
         deadline = time.monotonic() + seconds
         while (left := deadline - time.monotonic()) > 0:
             with contextlib.suppress(queue.Empty):
@@ -57,94 +59,91 @@ class _Bench:
                 elif isinstance(event, SpeechStarted) and self.ears:
                     self.ears.host_speaks(event.text, event.at, event.until)
                 if done(event):
-                    return
+                    return True
+        return False
 
-    def works(self, report: Report, part: Part, within: float) -> bool:
+    def works(self, report: Checklist, part: Part, within: float) -> bool:
         if part not in self.health:
             self.wait(within, lambda event: part in self.health)
-        health = self.health.get(part, Health(part, Condition.LOST, "It does not answer. Restart the computer."))
+        health = self.health.get(part, Health(part, Condition.LOST, localised("listening.no_answer")))
         if health.condition is Condition.SLOW:
-            report.note(part.title(), health.detail)
+            report.note(localised(f"listening.{part}"), health.detail)
         elif health.condition is not Condition.WORKING:
-            report.fail(part.title(), health.detail)
+            report.fail(localised(f"listening.{part}"), health.detail)
         return health.condition in (Condition.WORKING, Condition.SLOW)
 
     def level(self, percentile: float) -> float:
         return _decibels([near for near, _ in self.blocks[:]], percentile)
 
 
-def check(report: Report, language: Language, settings: Settings, model: Model | None, *, ask: bool) -> None:
-    bench = _Bench()
+def check(report: Checklist, language: Language, settings: Settings, models: tuple[Model, ...], *, ask: bool) -> None:
+    session = _Session()
     with contextlib.ExitStack() as stack:
-        sound = stack.enter_context(contextlib.closing(open_sound(language, settings, bench.events.put)))
-        if model:
-            bench.ears = stack.enter_context(contextlib.closing(Ears(language, model, bench.events.put)))
-        stack.callback(Microphone(bench.events.put, bench.feed, sound, device=settings.microphone).close)
-        understands = model is not None and bench.works(report, Part.RECOGNISER, _MODEL_WITHIN)
+        sound = stack.enter_context(contextlib.closing(open_sound(language, settings, session.events.put)))
+        if models:
+            session.ears = stack.enter_context(contextlib.closing(Ears(language, models, session.events.put)))
+        stack.callback(Microphone(session.events.put, session.feed, sound, device=settings.microphone).close)
+        understands = bool(models) and session.works(report, Part.RECOGNISER, _MODEL_WITHIN)
         if understands:
-            report.ok("Recogniser", "it has loaded the model")
-        bench.wait(_QUIET_FOR)
-        hears = bench.works(report, Part.MICROPHONE, _DEVICE_WITHIN)
-        noise = bench.level(50)
+            report.ok(localised("listening.recogniser"), localised("listening.loaded"))
+        session.wait(_QUIET_FOR)
+        hears = session.works(report, Part.MICROPHONE, _DEVICE_WITHIN)
+        noise = session.level(50)
         if hears:
-            report.ok("Microphone", f"the room's level is {noise:.0f} dBFS")
-        if bench.works(report, Part.SPEAKER, _DEVICE_WITHIN):
-            bench.blocks.clear()
+            report.ok(localised("listening.microphone"), localised("listening.level", level=noise))
+        if session.works(report, Part.SPEAKER, _DEVICE_WITHIN):
+            session.blocks.clear()
             sound.say(1, language.data["doctor"]["sentence"])
-            bench.wait(30, lambda event: isinstance(event, SpeechEnded))
-            report.ok(
-                "Speaker", f"it is open, at volume {settings.loudness}. If you heard nothing, turn the system's up."
-            )
-            if hears and any(far.any() for _, far in bench.blocks):
-                _check_echo(report, bench, noise)
+            session.wait(30, lambda event: isinstance(event, SpeechEnded))
+            report.ok(localised("listening.speaker"), localised("listening.open", volume=settings.loudness))
+            if hears and any(far.any() for _, far in session.blocks):
+                _check_echo(report, session, noise)
         if ask and hears and understands:
-            _check_words(report, bench, language, noise)
+            _check_words(report, session, language, noise)
 
 
-def _check_echo(report: Report, bench: _Bench, noise: float) -> None:
-    canceller, blocks = EchoFilter(), bench.blocks[:]
-    cleaned = [block for near, far in blocks if len(block := canceller.clean(near, far)[0])]
-    echo = bench.level(90)
+def _check_echo(report: Checklist, session: _Session, noise: float) -> None:
+    canceller, blocks = EchoFilter(), session.blocks[:]
+    cleaned = [block for near, far in blocks if len(block := canceller.separate(near, far)[0])]
+    echo = session.level(90)
     left = _decibels(cleaned[len(cleaned) // 2 :], 90)  # it learns from the first half
+    part, levels = localised("listening.echo"), localised("listening.echo_levels", before=echo, after=left)
     if echo < noise + 3:
-        report.ok("Echo", "the microphone does not hear the speaker")
+        report.ok(part, localised("listening.no_echo"))
     elif left > max(_LOUD_ECHO, noise + _CLEAR_ABOVE_NOISE):
-        advice = "Turn the volume down, or move the speaker away from the microphone."
-        report.fail("Echo", f"{echo:.0f} dBFS, and still {left:.0f} dBFS after cancelling. {advice}")
+        report.fail(part, f"{levels}. {localised('listening.loud_echo')}")
     else:
-        report.ok("Echo", f"{echo:.0f} dBFS, and {left:.0f} dBFS after cancelling")
+        report.ok(part, levels)
 
 
-def _check_words(report: Report, bench: _Bench, language: Language, noise: float) -> None:
-    assert bench.ears
-    phrase = Phrase(language.data["doctor"]["phrase"])
-    wanted = {"guess": phrase.text} | {name: command(language, name).ways[0] for name in ("accept", "foul")}
-    guesses = Guesses(language, phrase, Strictness.NORMAL)
+def _check_words(report: Checklist, session: _Session, language: Language, noise: float) -> None:
+    assert session.ears
+    phrase, rulings = Phrase(language.data["doctor"]["phrase"]), key_words(language)
+    wanted = {"guess": phrase.text, "accept": rulings.accept[0], "foul": rulings.foul[0]}
+    round_words, part = RoundWords(language, phrase, Strictness.NORMAL), localised("listening.hearing")
     for serial, (verdict, text) in enumerate(wanted.items(), 1):
-        heard: list[Heard] = []
+        texts: list[str] = []
 
-        def understood(event: Event, verdict: str = verdict, heard: list[Heard] = heard) -> bool:
-            if isinstance(event, Heard):
-                heard.append(event)
-            return isinstance(event, Heard) and in_round(language, guesses, event.text, event.guess) == verdict
+        def understood(event: Event, verdict: str = verdict, texts: list[str] = texts) -> bool:
+            if not isinstance(event, Heard):
+                return False
+            texts += [f'"{event.text}"'] * bool(event.text)
+            return round_words.verdict(event.text, event.intent, event.guess) == verdict
 
-        bench.ears.expect(expectation(language, State.PERFORMING, phrase, serial=serial), time.monotonic())
-        bench.blocks.clear()
-        print(f'\nFrom your seat, say "{text}".', flush=True)
-        bench.wait(_ANSWER_WITHIN, understood)
-        level = bench.level(98)
-        found = f"level {level:.0f} dBFS, heard " + (", ".join(f'"{each.text}"' for each in heard) or "nothing")
-        if heard and in_round(language, guesses, heard[-1].text, heard[-1].guess) == verdict:
-            report.ok("Hearing", f'{found}, and took it for "{text}"')
+        session.ears.expect(Expectation(context(language, State.PERFORMING), phrase, serial=serial), time.monotonic())
+        session.blocks.clear()
+        print("\n" + localised("listening.say", text=text), flush=True)
+        is_heard, level = session.wait(_ANSWER_WITHIN, understood), session.level(98)
+        found = localised("listening.heard", level=level, texts=", ".join(texts) or localised("listening.nothing"))
+        if is_heard:
+            report.ok(part, found + localised("listening.taken_for", text=text))
         else:
-            report.fail("Hearing", f"{found}. {_advice(level, noise)}")
+            report.fail(part, f"{found}. {_advice(level, noise)}")
 
 
 def _advice(level: float, noise: float) -> str:
     if level < _FAINT:
-        return "Turn the microphone up in the system's settings, or choose another with --microphone."
+        return localised("listening.faint")
     if level > _CLIPPED:
-        return "Turn the microphone down in the system's settings."
-    if level < noise + _CLEAR_ABOVE_NOISE:
-        return "The room is nearly as loud as you. Move the microphone closer, and music further away."
-    return "Check --lang, or try the other --engine."
+        return localised("listening.clipped")
+    return localised("listening.noisy" if level < noise + _CLEAR_ABOVE_NOISE else "listening.try_another")

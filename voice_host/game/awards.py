@@ -8,15 +8,23 @@ from voice_host.game.rules import Game, Ruling
 
 
 def guessed(game: Game) -> list[Ruling]:
-    return [ruling for ruling in game.rulings if ruling.outcome is Outcome.GUESSED]
+    return [ruling for ruling in game.all_rulings if ruling.outcome is Outcome.GUESSED]
 
 
-def fastest(game: Game) -> Ruling | None:
-    return min(guessed(game), key=lambda ruling: ruling.seconds, default=None)
+def whole_seconds(seconds: float) -> int:
+    """A round's time as people are told it, wherever that is."""
+    return max(1, int(seconds + 0.5))
+
+
+def fastest_rounds(game: Game) -> list[Ruling]:
+    """All that share the shortest time."""
+    earned = _earned(game)
+    least = min((whole_seconds(ruling.seconds) for ruling in earned), default=0)
+    return [ruling for ruling in earned if whole_seconds(ruling.seconds) == least]
 
 
 def best_at(game: Game, mode: Mode) -> tuple[list[str], int]:
-    return _leaders(ruling.round.demonstrator for ruling in guessed(game) if ruling.round.mode is mode)
+    return _leaders(ruling.round.demonstrator for ruling in _earned(game) if ruling.round.mode is mode)
 
 
 def most_bumps(game: Game) -> tuple[list[str], int]:
@@ -26,12 +34,21 @@ def most_bumps(game: Game) -> tuple[list[str], int]:
 
 
 def most_fouls(game: Game) -> tuple[list[str], int]:
-    return _leaders(ruling.round.demonstrator for ruling in game.rulings if ruling.outcome is Outcome.FOUL)
+    return _leaders(ruling.round.demonstrator for ruling in game.all_rulings if ruling.outcome is Outcome.FOUL)
+
+
+def _earned(game: Game) -> list[Ruling]:
+    """The rounds that moved the Demonstrator's own pawn forward."""
+    return [
+        ruling
+        for part in game.parts
+        for ruling in part.rulings
+        if ruling.outcome is Outcome.GUESSED and (part.alone or ruling.guessed_by == ruling.round.team)
+    ]
 
 
 def _leaders(names: Iterable[str]) -> tuple[list[str], int]:
-    """The names that come most often, and how often. An award that three would share goes to nobody."""
+    """The names that come most often, and how often."""
     counts = Counter(names)
     most = max(counts.values(), default=0)
-    leaders = [name for name, count in counts.items() if count == most]
-    return (leaders if len(leaders) < 3 else []), most
+    return [name for name, count in counts.items() if count == most], most

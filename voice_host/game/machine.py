@@ -1,10 +1,11 @@
 """The states of a game, and the one table of transitions between them."""
 
+from dataclasses import replace
 from functools import partial
 
 from transitions import Machine
 
-from voice_host.game import rules
+from voice_host.game import changes, rules
 from voice_host.game.decks import Decks, top_card, top_phrase, worn
 from voice_host.game.pieces import Colour, Mode, Outcome, Phrase, State
 from voice_host.game.rules import Game, Round
@@ -17,7 +18,12 @@ PAUSABLE: list[State] = [state for state in State if state not in (S.PAUSED, S.F
 TABLE: list[tuple[str, list[State], State, str | None, str | None]] = [
     # trigger       from                                          to                 if               does
     ("begin",       [S.SETUP],                                    S.FINISHED,        "_is_won",       "_seat"),
+    ("begin",       [S.SETUP, S.CHOOSING_DECK],                   S.CLAIMING,        "_awaits_claim", "_seat"),
     ("begin",       [S.SETUP, S.CHOOSING_DECK, S.FINISHED],       S.CHOOSING_DECK,   None,            "_seat"),
+    ("change",      [S.CHOOSING_DECK, S.FINISHED, S.PAUSED],      S.FINISHED,        "_is_won",       "_change"),
+    ("change",      [S.CHOOSING_DECK, S.FINISHED],                S.CHOOSING_DECK,   None,            "_change"),
+    ("change",      [S.PAUSED],                                   S.PAUSED,          None,            "_change"),
+    ("pass_over",   [S.CHOOSING_DECK],                            S.FINISHED,        "_passing_ends", "_pass_over"),
     ("pass_over",   [S.CHOOSING_DECK],                            S.CHOOSING_DECK,   None,            "_pass_over"),
     ("pick_deck",   [S.CHOOSING_DECK],                            S.CHOOSING_PHRASE, "_on_start",     "_deal_card"),
     ("pick_deck",   [S.CHOOSING_DECK],                            S.MEMORISING,      None,            "_deal_phrase"),
@@ -31,7 +37,7 @@ TABLE: list[tuple[str, list[State], State, str | None, str | None]] = [
     ("rule",        [S.CONFIRMING, S.CLAIMING],                   S.FINISHED,        "_wins",         "_rule"),
     ("rule",        [S.CONFIRMING, S.CLAIMING],                   S.CHOOSING_DECK,   None,            "_rule"),
     ("undo",        [S.CHOOSING_PHRASE, S.MEMORISING, S.SHOWING], S.CHOOSING_DECK,   None,            "_clear"),
-    ("undo",        [S.CHOOSING_DECK, S.FINISHED],                S.CONFIRMING,      "_has_ruling",   "_take_back"),
+    ("undo",        [S.CHOOSING_DECK, S.FINISHED],                S.CONFIRMING,      "_may_reopen",   "_take_back"),
     ("pause",       PAUSABLE,                                     S.PAUSED,          None,            "_note_state"),
 ]
 # fmt: on
@@ -63,9 +69,20 @@ class Turns:
         """The state, or the one that is paused."""
         return self.paused_in if self.state is State.PAUSED else self.state
 
+    @property
+    def between_turns(self) -> bool:
+        """No card is out, so the players may change."""
+        return self.phase in (State.CHOOSING_DECK, State.FINISHED)
+
+    @property
+    def may_reopen(self) -> bool:
+        """Whether the last thing that happened in the game is a ruling."""
+        return bool(self.game.rulings) and not changes.latest(self.game)
+
     # The machine replaces these. Each says whether a row of the table was taken.
     # fmt: off
     def begin(self, game: Game) -> bool: raise NotImplementedError
+    def change(self, game: Game) -> bool: raise NotImplementedError
     def pass_over(self) -> bool: raise NotImplementedError
     def pick_deck(self, deck: int) -> bool: raise NotImplementedError
     def pick_phrase(self, number: int) -> bool: raise NotImplementedError
@@ -96,12 +113,24 @@ class Turns:
     def _is_paused_in(self, state: State) -> bool:
         return self.paused_in is state
 
-    def _has_ruling(self) -> bool:
-        return bool(self.game.rulings)
+    def _may_reopen(self) -> bool:
+        return self.may_reopen
+
+    def _awaits_claim(self, game: Game) -> bool:
+        return game.unclaimed is not None
+
+    def _passing_ends(self) -> bool:
+        return self._is_won(rules.pass_over(self.game))
 
     def _seat(self, game: Game) -> None:
+        self.game, last = replace(game, unclaimed=None), game.unclaimed
+        self.serial = max([self.serial, *(ruling.round.serial for ruling in (*game.all_rulings, last) if ruling)])
+        if last:
+            self.round, self.deck, self.outcome, self.seconds = last.round, last.round.deck, last.outcome, last.seconds
+
+    def _change(self, game: Game) -> None:
+        assert self.between_turns
         self.game = game
-        self.serial = max([self.serial, *(ruling.round.serial for ruling in game.rulings)])
 
     def _pass_over(self) -> None:
         self.game = rules.pass_over(self.game)

@@ -4,6 +4,9 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 DECKS = (3, 4, 5)
+PACES = (-1, 0, 1)
+LONGEST_HOURGLASS = 3600  # seconds
+LONGEST_GAME = 24 * 60  # minutes
 
 
 class Mode(StrEnum):
@@ -105,3 +108,32 @@ class Agreement:
     strictness: Strictness = Strictness.NORMAL
     pace: int = 0
     hourglass: float = 60.0
+    minutes: float | None = None  # of play, after which the lap is the last
+
+
+class EditKind(StrEnum):
+    """The comments name the fields of `Edit` that each fills."""
+
+    JOINED = "joined"  # player, team
+    LEFT = "left"  # player, team
+    MOVED = "moved"  # player; old and new team
+    RENAMED = "renamed"  # a player's old and new name
+    TEAM_RENAMED = "team_renamed"  # old, new
+    REGROUPED = "regrouped"  # the old and the new number of teams
+    PAWN = "pawn"  # team; old and new position
+    HOURGLASS = "hourglass"  # old, new
+    PACE = "pace"  # old, new
+    STRICTNESS = "strictness"  # old, new
+    MINUTES = "minutes"  # old and new minutes left, or None for no limit
+    LAST_LAP = "last_lap"  # old and new: whether the lap is the last
+
+
+@dataclass(frozen=True)
+class Edit:
+    """One difference that a change between turns makes."""
+
+    kind: EditKind
+    player: str | None = None
+    team: str | None = None
+    old: str | float | None = None
+    new: str | float | None = None

@@ -2,10 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import pairwise
+from typing import TypeVar
 
-from voice_host.game.pieces import Agreement, Board, Mode, Outcome, Phrase, Step, Team
+from voice_host.game.pieces import Agreement, Board, Edit, EditKind, Mode, Outcome, Phrase, Step, Team
 from voice_host.game.teams import play_alone
 
+_T = TypeVar("_T")
 START = 0
 OPEN_OWN_GUESS, OPEN_OTHER_GUESS, OPEN_RETREAT = 6, 4, 2
 
@@ -31,14 +34,36 @@ class Ruling:
 
 
 @dataclass(frozen=True)
+class Change:
+    """What the table changed between turns, and all that it takes to undo it."""
+
+    rounds: int  # that had been played
+    edits: tuple[Edit, ...]
+    before: "Game"  # without its rulings and changes
+    demonstrators: tuple[str, ...] = ()  # of those rounds, if one of them got another name
+
+    @property
+    def regroups(self) -> bool:
+        return any(edit.kind is EditKind.REGROUPED for edit in self.edits)
+
+
+@dataclass(frozen=True)
 class Game:
+    """A ruling names teams by their index. So when the teams are formed anew, its rulings become `earlier` ones."""
+
     teams: tuple[Team, ...]
     board: Board
     agreement: Agreement
     positions: tuple[int, ...]
     turn: int  # the team that plays
-    up_next: tuple[int, ...]  # in each team, who demonstrates when its turn comes
+    queues: tuple[tuple[str, ...], ...]  # each team's players, in the order in which they will demonstrate
     rulings: tuple[Ruling, ...] = ()
+    earlier: tuple[Ruling, ...] = ()
+    changes: tuple[Change, ...] = ()
+    seconds_played: float = 0.0
+    deadline: float | None = None  # on `seconds_played`
+    final_lap: int | None = None
+    unclaimed: Ruling | None = None  # a guessed open round that the table left before saying who got it
 
     @property
     def alone(self) -> bool:
@@ -50,7 +75,7 @@ class Game:
 
     @property
     def demonstrator(self) -> str:
-        return self.team.players[self.up_next[self.turn]]
+        return self.queues[self.turn][0]
 
     @property
     def mode(self) -> Mode | None:
@@ -59,12 +84,63 @@ class Game:
         return None if colour is None else colour.mode
 
     @property
+    def leaders(self) -> tuple[int, ...]:
+        return tuple(team for team, position in enumerate(self.positions) if position == max(self.positions))
+
+    @property
     def winners(self) -> tuple[int, ...]:
-        return tuple(team for team, position in enumerate(self.positions) if position == self.board.finish)
+        return self.leaders if self.board.finish in self.positions or self.out_of_laps else ()
+
+    @property
+    def lap(self) -> int:
+        """How often the turn has come round to the first team."""
+        order = [*(ruling.round.team for ruling in self.rulings), self.turn]
+        return sum(following <= team for team, following in pairwise(order))
+
+    @property
+    def last_lap(self) -> bool:
+        return self.final_lap is not None
+
+    @property
+    def out_of_laps(self) -> bool:
+        return self.final_lap is not None and self.lap > self.final_lap
+
+    @property
+    def seconds_left(self) -> float | None:
+        return None if self.deadline is None else max(0.0, self.deadline - self.seconds_played)
+
+    @property
+    def all_rulings(self) -> tuple[Ruling, ...]:
+        return self.earlier + self.rulings
+
+    @property
+    def rounds_played(self) -> int:
+        return len(self.earlier) + len(self.rulings)
+
+    @property
+    def parts(self) -> tuple["Game", ...]:
+        """The game as it stood each time before its teams were formed anew, with that part's rulings, and as it is."""
+        ends = [change for change in self.changes if change.regroups]
+        starts = [0, *(change.rounds for change in ends)]
+        before = zip(starts, ends, strict=False)
+        return (*(replace(end.before, rulings=self.earlier[start : end.rounds]) for start, end in before), self)
 
 
 def new_game(teams: tuple[Team, ...], board: Board, agreement: Agreement) -> Game:
-    return Game(teams, board, agreement, positions=(START,) * len(teams), turn=0, up_next=(0,) * len(teams))
+    queues, deadline = tuple(team.players for team in teams), agreement.minutes and 60 * agreement.minutes
+    return Game(teams, board, agreement, (START,) * len(teams), turn=0, queues=queues, deadline=deadline)
+
+
+def with_rulings(game: Game, rulings: Sequence[Ruling]) -> Game:
+    """Give a game all its rulings, the earlier ones too."""
+    earlier = max((change.rounds for change in game.changes if change.regroups), default=0)
+    return replace(game, earlier=tuple(rulings[:earlier]), rulings=tuple(rulings[earlier:]))
+
+
+def let_time_pass(game: Game, seconds: float) -> Game:
+    """The lap in which the time runs out is the last."""
+    game = replace(game, seconds_played=round(game.seconds_played + seconds, 6))
+    return replace(game, final_lap=game.lap) if game.seconds_left == 0 and not game.last_lap else game
 
 
 def begin_round(game: Game, serial: int, deck: int, phrase: Phrase, mode: Mode) -> Round:
@@ -99,12 +175,13 @@ def rule(game: Game, round: Round, outcome: Outcome, guessed_by: int | None, sec
 def take_back(game: Game) -> Game:
     """The game as it stood before its last ruling."""
     last = game.rulings[-1]
-    team = last.round.team
+    team, queue = last.round.team, game.queues[last.round.team]
+    place = queue.index(last.round.demonstrator)
     return replace(
         game,
         positions=_after(game.positions, [replace(step, end=step.start) for step in reversed(last.steps)]),
         turn=team,
-        up_next=_set(game.up_next, team, game.teams[team].players.index(last.round.demonstrator)),
+        queues=_set(game.queues, team, queue[place:] + queue[:place]),
         rulings=game.rulings[:-1],
     )
 
@@ -152,9 +229,9 @@ def _after(positions: tuple[int, ...], steps: Sequence[Step]) -> tuple[int, ...]
 
 
 def _rotate(game: Game) -> Game:
-    following = (game.up_next[game.turn] + 1) % len(game.team.players)
-    return replace(game, up_next=_set(game.up_next, game.turn, following))
+    queue = game.queues[game.turn]
+    return replace(game, queues=_set(game.queues, game.turn, queue[1:] + queue[:1]))
 
 
-def _set(values: tuple[int, ...], index: int, value: int) -> tuple[int, ...]:
+def _set(values: tuple[_T, ...], index: int, value: _T) -> tuple[_T, ...]:
     return (*values[:index], value, *values[index + 1 :])

@@ -2,6 +2,7 @@
 
 import unicodedata
 from collections.abc import Sequence
+from enum import StrEnum, auto
 
 from voice_host.errors import BadInput
 from voice_host.game.pieces import Team
@@ -11,8 +12,40 @@ FEWEST_TEAMS, MOST_TEAMS = 2, 4
 LONGEST_NAME = 40
 
 
+class Refusal(StrEnum):
+    TOO_FEW = auto()
+    TOO_MANY = auto()
+    TEAM_COUNT = auto()
+    SMALL_TEAM = auto()
+    EMPTY_NAME = auto()
+    LONG_NAME = auto()
+    BAD_NAME = auto()
+    NAME_TAKEN = auto()
+    HOURGLASS = auto()
+    MINUTES = auto()
+    ALONE = auto()  # three who play alone have no teams to change
+    TEAMMATES = auto()  # cannot be swapped
+    NOT_SPARE = auto()
+    UNCLEAR = auto()
+    OUTDATED = auto()  # a form
+    NO_CHANGE = auto()
+    GAME_OVER = auto()
+
+
+class Refused(BadInput):
+    """The rules do not allow it. The message is for the command line; the host words the `reason` itself."""
+
+    def __init__(self, reason: Refusal, message: str, name: str = "") -> None:
+        super().__init__(message)
+        self.reason, self.name = reason, name
+
+
 def play_alone(teams: Sequence[Team]) -> bool:
     return len(teams) == FEWEST_PLAYERS and all(team.players == (team.name,) for team in teams)
+
+
+def each_alone(players: Sequence[str]) -> tuple[Team, ...]:
+    return tuple(Team(player, (player,)) for player in players)
 
 
 def team_counts(players: int) -> range:
@@ -25,13 +58,13 @@ def usual_team_count(players: int) -> int:
     return FEWEST_TEAMS if players <= 8 else min(players // 3, MOST_TEAMS)
 
 
-def deal_teams(players: Sequence[str], team_names: Sequence[str]) -> tuple[Team, ...]:
+def deal_teams(players: Sequence[str], team_names: Sequence[str], count: int | None = None) -> tuple[Team, ...]:
     """Three play alone. More are dealt round into teams, which take the first names that no player has."""
-    _check_count(len(players))
+    check_count(len(players))
     if len(players) == FEWEST_PLAYERS:
-        teams = tuple(Team(player, (player,)) for player in players)
+        teams = each_alone(players)
     else:
-        count = usual_team_count(len(players))
+        count = count or usual_team_count(len(players))
         names = spare_names(team_names, players)
         teams = tuple(Team(names[index], tuple(players[index::count])) for index in range(count))
     return checked(teams)
@@ -44,33 +77,59 @@ def spare_names(names: Sequence[str], taken: Sequence[str]) -> list[str]:
     return [name for name in (*names, *numbered) if _key(name) not in used]
 
 
+def players_of(teams: Sequence[Team]) -> list[str]:
+    return [player for team in teams for player in team.players]
+
+
+def team_of(teams: Sequence[Team], player: str) -> int:
+    return next(index for index, team in enumerate(teams) if player in team.players)
+
+
 def checked(teams: Sequence[Team]) -> tuple[Team, ...]:
-    names = [player for team in teams for player in team.players]
+    names = players_of(teams)
     if not play_alone(teams):
         if not FEWEST_TEAMS <= len(teams) <= MOST_TEAMS:
-            raise BadInput(f"a game needs {FEWEST_TEAMS} to {MOST_TEAMS} teams, not {len(teams)}")
+            message = f"a game needs {FEWEST_TEAMS} to {MOST_TEAMS} teams, not {len(teams)}"
+            raise Refused(Refusal.TEAM_COUNT, message)
         for team in teams:
             if len(team.players) < 2:
-                raise BadInput(f"team {team.name!r} needs at least 2 players; only exactly 3 people play alone")
-        _check_count(len(names))
+                message = f"team {team.name!r} needs at least 2 players; only exactly 3 people play alone"
+                raise Refused(Refusal.SMALL_TEAM, message, team.name)
+        check_count(len(names))
         names += [team.name for team in teams]
-    seen = set()
-    for name in names:
-        if not name.strip():
-            raise BadInput("a name is empty")
-        if len(name) > LONGEST_NAME:
-            raise BadInput(f"the name {name[:LONGEST_NAME]!r}… is longer than {LONGEST_NAME} characters")
-        if any(unicodedata.category(letter) in ("Cc", "Cs") for letter in name):
-            raise BadInput(f"the name {name!r} holds a character that cannot be shown")
-        if _key(name) in seen:
-            raise BadInput(f"the name {name!r} is used twice")
-        seen.add(_key(name))
+    check_names(names)
     return tuple(teams)
 
 
-def _check_count(players: int) -> None:
+def check_names(names: Sequence[str]) -> None:
+    seen = set()
+    for name in names:
+        if not name.strip():
+            raise Refused(Refusal.EMPTY_NAME, "a name is empty")
+        if len(name) > LONGEST_NAME:
+            message = f"the name {name[:LONGEST_NAME]!r}… is longer than {LONGEST_NAME} characters"
+            raise Refused(Refusal.LONG_NAME, message)
+        if any(unicodedata.category(letter) in ("Cc", "Cs") for letter in name):
+            raise Refused(Refusal.BAD_NAME, f"the name {name!r} holds a character that cannot be shown")
+        if _key(name) in seen:
+            raise Refused(Refusal.NAME_TAKEN, f"the name {name!r} is used twice", name)
+        seen.add(_key(name))
+
+
+def check_count(players: int) -> None:
     if not FEWEST_PLAYERS <= players <= MOST_PLAYERS:
-        raise BadInput(f"a game needs {FEWEST_PLAYERS} to {MOST_PLAYERS} players, not {players}")
+        reason = Refusal.TOO_FEW if players < FEWEST_PLAYERS else Refusal.TOO_MANY
+        raise Refused(reason, f"a game needs {FEWEST_PLAYERS} to {MOST_PLAYERS} players, not {players}")
+
+
+def name_problem(name: str, teams: Sequence[Team]) -> Refusal | None:
+    """Why a newcomer of this name cannot join."""
+    players = players_of(teams)
+    try:
+        check_names([*{*players, *(team.name for team in teams)}, name])
+    except Refused as refused:
+        return refused.reason
+    return Refusal.TOO_MANY if len(players) >= MOST_PLAYERS else None
 
 
 def _key(name: str) -> str:

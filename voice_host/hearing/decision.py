@@ -1,63 +1,233 @@
-"""Decides, for either engine, whether a stretch holds the phrase or a command.
+"""Decides what the hits of either engine amount to: a guess, a command, a question to the table, or nothing.
 
-The transcript settles it where the engine is sure of its words. Otherwise the sound is asked about the few texts that
-the transcript comes closest to.
+A false ending costs more than a miss, since people call again. So the thresholds lean to missing, and what is called
+twice adds up.
 """
 
-from dataclasses import dataclass, field
-from statistics import fmean
+import re
+from collections import deque
+from collections.abc import Sequence
+from dataclasses import replace
 
-from voice_host.hearing.command_finder import CommandFinder
-from voice_host.hearing.evidence import Finding, Inquiry
-from voice_host.hearing.phrase_finder import PhraseFinder
-from voice_host.hearing.segments import Stage
-from voice_host.hearing.weights import Weights
+import numpy as np
+
+from voice_host.events import Heard
+from voice_host.game.pieces import Strictness
+from voice_host.hearing.engine import Hit, Purpose
+from voice_host.hearing.likeness import likeness, sounds
+from voice_host.intents import Command, Intent
 from voice_host.words.expectation import Expectation
 from voice_host.words.language import Language
+from voice_host.words.matching import Guesses, wordings
+from voice_host.words.normalising import words
+from voice_host.words.understanding import understand
 
-_SENTENCE, _SLOWEST = 1.5, 5  # seconds, and sounds a second
+# The log-odds from which a hit counts.
+ENOUGH = {
+    Purpose.PHRASE: 1.3,
+    Purpose.WORD: 1.5,
+    Purpose.RULING: 1.3,
+    Purpose.ANSWER: -0.6,
+    Purpose.ASIDE: 2.0,
+    Purpose.HOST: 0.0,
+}
+WORTH_ASKING = -0.4
+_WITH_THE_REST = -0.5  # for each word of a phrase, when all of them are there
+_WEAK, _AGAIN = -1.5, 0.6  # from where a hit adds to a later one, and the share that it adds
+_ALONE = ((-10.0, 0.5, 5.0), (-17.0, -0.5, 0.4))  # a command's log-odds of standing alone, and what they add
 
+_OTHER_WORD = 1.0  # that a command loses where the transcript is sure of another word
+_MORE_DOUBT = 0.5  # and by which the range for asking then widens each way, since the transcript may err too
 
-@dataclass(frozen=True)
-class Decision:
-    """`text` is fit for the host to act on. `doubtful` says that a closer hearing might decide otherwise."""
-
-    text: str = field(repr=False)
-    guess: Finding
-    command: bool = False
-    doubtful: bool = False
+_AGAIN_WITHIN, _ONE_BREATH, _AFTER_HOST = 5.0, 4.0, 2.0  # seconds
+_LONGER_WORD = 3  # sounds
+_SAME_WORD = 0.8  # likeness: "except" for "accept"
 
 
 class Decider:
-    """Made once for each expectation, which is when the fixed work is done."""
+    """Remembers the hits of one round, or of the time between two."""
 
-    def __init__(self, language: Language, weights: Weights, expectation: Expectation) -> None:
-        self._weights = weights
-        phrase = expectation.phrase
-        self._phrase = PhraseFinder(language, weights, phrase, expectation.strictness) if phrase else None
-        self._commands = {called: CommandFinder(language, weights, expectation, called) for called in (False, True)}
-        ways = (self._phrase.ways if self._phrase else ()) + self._commands[False].ways + self._commands[True].ways
-        self.wanted = tuple(dict.fromkeys(ways))
+    def __init__(self, language: Language) -> None:
+        self._language = language
+        self._hits: deque[Hit] = deque(maxlen=64)
+        self._acted: deque[tuple[Hit, Heard]] = deque(maxlen=8)
 
-    def decide(self, inquiry: Inquiry, called: bool = False) -> Decision:
-        """`called` says that the last utterance was a lone "host". The phrase beats a command."""
-        guess, commands = self._phrase.find(inquiry) if self._phrase else Finding(), self._commands[called]
-        doubtful = self._weights.doubts(guess.score) or (guess.score <= 0 and self._slurs(inquiry))
-        if guess.score <= 0 and inquiry.stretch.stage is not Stage.GROWING:
-            command = commands.find(inquiry)
-            if command.score > 0:
-                doubtful = command.text not in commands.awaited and self._weights.doubts(command.score)
-                return Decision(command.text, Finding(), command=True, doubtful=doubtful)
-            doubtful |= self._weights.doubts(command.score)
-        text = inquiry.transcript.text
-        if inquiry.invented or fmean(inquiry.transcript.sureness) < self._weights.garbled:
-            return Decision("", guess, doubtful=doubtful)
-        # The host reads the transcript too, so it must not find in it what was turned down here.
-        refused = guess.score <= 0 and (commands.in_text(text) or (self._phrase and self._phrase.in_text(text)))
-        return Decision("" if refused else text, guess, doubtful=doubtful)
+    def decide(self, hits: Sequence[Hit], expectation: Expectation) -> Heard | None:
+        """The hits are of one moment. The phrase beats a command."""
+        self._hits.extend(hit for hit in hits if hit.target)
+        found = self._guess(hits, expectation) or self._command(hits, expectation) or self._talk(hits, expectation)
+        if not found or any(found[0].overlaps(hit) and _repeats(found[1], heard) for hit, heard in self._acted):
+            return None
+        if found[1].guess or found[1].intent:
+            self._acted.append(found)
+        return found[1]
 
-    def _slurs(self, inquiry: Inquiry) -> bool:
-        """In a short window Whisper sometimes writes one word for a whole sentence, which may have held the phrase."""
-        seconds = inquiry.stretch.ended - inquiry.stretch.started
-        scant = seconds > _SENTENCE and len("".join(inquiry.sounds)) < _SLOWEST * seconds
-        return scant and bool(self._phrase and self._weights.doubt)
+    def understands(self, hit: Hit, expectation: Expectation) -> bool:
+        """Whether a transcript leaves nothing for another engine to add. New names are better spelled by Whisper."""
+        intent = (
+            None if hit.target or hit.sure != hit.text else understand(self._language, hit.text, expectation.context)
+        )
+        return bool(intent and intent.command is not Command.NOT_UNDERSTOOD and not intent.names)
+
+    # Guesses
+
+    def _guess(self, hits: Sequence[Hit], expectation: Expectation) -> tuple[Hit, Heard] | None:
+        if expectation.phrase is None:
+            return None
+        for hit in sorted(hits, key=lambda hit: -hit.score):
+            if hit.target is None:
+                guessed = bool(hit.sure) and self._guesses(expectation).hear(hit.sure)
+            elif hit.target.purpose is Purpose.PHRASE:
+                is_written = bool(hit.sure) and self._guesses(expectation).hear(hit.sure)
+                guessed = is_written or (
+                    self._total(hit) > ENOUGH[Purpose.PHRASE] and not self._is_other(hit, expectation)
+                )
+            else:
+                guessed = hit.target.purpose is Purpose.WORD and self._completes(hit, expectation)
+            if guessed:
+                return hit, Heard(hit.text, hit.start, hit.end, guess=True)
+        return None
+
+    def _guesses(self, expectation: Expectation, strictness: Strictness | None = None) -> Guesses:
+        """Fresh ones: collecting words over a round is the host's business."""
+        assert expectation.phrase
+        return Guesses(self._language, expectation.phrase, strictness or expectation.strictness)
+
+    def _is_other(self, hit: Hit, expectation: Expectation) -> bool:
+        """What sounds much like the phrase, and by the rules is not it."""
+        if not hit.sure:
+            return False
+        if self._guesses(expectation, Strictness.NORMAL).hear(hit.sure):
+            return True  # another form or order, at exact strictness
+        own, spelled = sounds(self._language, hit.text), "".join(words(hit.text))
+        return any(
+            (own in heard or spelled in word) and len(heard) - len(own) >= _LONGER_WORD  # "category" for "cat"
+            for word in words(hit.sure)
+            for heard in [sounds(self._language, word)]
+        )
+
+    def _completes(self, last: Hit, expectation: Expectation) -> bool:
+        """Whether every content word has now been heard in one breath, each in a place of its own."""
+        assert expectation.phrase
+        if expectation.strictness is Strictness.EXACT or last.score < _WITH_THE_REST:
+            return False
+        near = [hit for hit in self._hits if abs(last.start - hit.start) < _ONE_BREATH and hit.score > _WITH_THE_REST]
+        for way in wordings(self._language, expectation.phrase, expectation.strictness):
+            chosen: list[Hit] = []
+            for word in way.content:
+                own = [
+                    hit for hit in near if hit.target and hit.target.purpose is Purpose.WORD and hit.text in word.forms
+                ]
+                chosen += sorted((hit for hit in own if not any(map(hit.overlaps, chosen))), key=_score)[-1:]
+            in_one = self._is_one_utterance(chosen) or expectation.strictness is Strictness.LOOSE
+            if len(chosen) == len(way.content) and in_one and max(map(_score, chosen)) > ENOUGH[Purpose.WORD]:
+                return True
+        return False
+
+    def _is_one_utterance(self, hits: Sequence[Hit]) -> bool:
+        return not any(hit.whole for hit in hits) and len({hit.sure for hit in hits} - {""}) < 2
+
+    # Commands
+
+    def _command(self, hits: Sequence[Hit], expectation: Expectation) -> tuple[Hit, Heard] | None:
+        spotted = [hit for hit in hits if hit.target and hit.target.purpose.is_command and not self._in_sentence(hit)]
+        best = max(spotted, key=self._margin, default=None)
+        for transcript in (hit for hit in hits if hit.target is None):
+            intent = self._understood(transcript, expectation)
+            is_bare = len(words(transcript.text)) == 1 and transcript.sure != transcript.text
+            if intent and not (is_bare and best and self._margin(best) > 0):
+                return transcript, Heard(transcript.sure, transcript.start, transcript.end, intent=intent)
+        if not best or not (intent := understand(self._language, best.text, expectation.context)):
+            return None
+        may_ask = expectation.phrase is not None and intent.command in (Command.ACCEPT, Command.FOUL)
+        doubt = _MORE_DOUBT * (may_ask and _is_contradicted(best))
+        if (is_sure := self._margin(best) > doubt) or (may_ask and self._total(best) > WORTH_ASKING - doubt):
+            return best, Heard(best.text, best.start, best.end, intent=intent, doubtful=not is_sure)
+        return None
+
+    def _in_sentence(self, hit: Hit) -> bool:
+        """The transcript has the command's words among others, so it alone can say what they mean."""
+        own = [sounds(self._language, word) for word in words(hit.text)]
+        for sentence in re.split("[.!?]", hit.talk):
+            heard = [sounds(self._language, word) for word in words(sentence)]
+            others = [word for word in heard if all(likeness(word, each) < _SAME_WORD for each in own)]
+            if len(others) < len(heard) and len("".join(others)) >= _LONGER_WORD * (1 + hit.whole):
+                return True
+        return False
+
+    def _understood(self, transcript: Hit, expectation: Expectation) -> Intent | None:
+        text, host = transcript.text, self._language.host_word
+        if not text:
+            return None
+        intent = understand(self._language, text, expectation.context)
+        if not (intent and intent.addressed) and (rest := self._after_host(transcript)) is not None:
+            intent = understand(self._language, f"{host}, {rest}", expectation.context)
+        elif intent and not intent.addressed:
+            # In a round a ruling's own word must be beyond doubt. If it is not, the spotter's score decides.
+            doubted = expectation.phrase is not None and transcript.sure != text
+            return intent if transcript.whole and not doubted else None
+        return intent
+
+    def _after_host(self, transcript: Hit) -> str | None:
+        """The rest, where "host" was heard by other means: Whisper writes "post", and people wait a moment after it."""
+        for hit, heard in self._acted:
+            if heard.intent and heard.intent.command is Command.CALL and 0 < transcript.start - hit.end < _AFTER_HOST:
+                return transcript.text
+        for hit in self._hits:
+            is_host = hit.target and hit.target.purpose is Purpose.HOST and hit.score > ENOUGH[Purpose.HOST]
+            if is_host and abs(hit.start - transcript.start) < 0.35:
+                return transcript.text.partition(" ")[2]
+        return None
+
+    def _margin(self, hit: Hit) -> float:
+        assert hit.target
+        return self._total(hit) - ENOUGH[hit.target.purpose]
+
+    def _total(self, hit: Hit) -> float:
+        earlier = [
+            _standing(each)
+            for each in self._hits
+            if each.target == hit.target and not each.overlaps(hit) and abs(hit.start - each.start) < _AGAIN_WITHIN
+        ]
+        weaker, stronger = sorted([_standing(hit), max(earlier, default=_WEAK)])
+        return stronger + _AGAIN * (weaker - _WEAK) if weaker > _WEAK else _standing(hit)
+
+    # The rest
+
+    def _talk(self, hits: Sequence[Hit], expectation: Expectation) -> tuple[Hit, Heard] | None:
+        """In a round the host collects the phrase's words from it, for loose strictness and for the judges."""
+        spotted = [
+            hit
+            for hit in hits
+            if hit.target and hit.target.purpose is Purpose.WORD and hit.score > ENOUGH[Purpose.WORD]
+        ]
+        transcript = next((hit for hit in hits if hit.target is None and words(hit.sure)), None)
+        if not (hit := transcript or next(iter(spotted), None)):
+            return None
+        slips = tuple(each.target.texts[0] for each in spotted if each.target)
+        collected = [each.text for each in spotted if expectation.strictness is Strictness.LOOSE]
+        text = " ".join([transcript.sure, *collected] if transcript else collected)
+        return hit, replace(Heard(text, hit.start, hit.end), slips=slips)
+
+
+def _score(hit: Hit) -> float:
+    return hit.score
+
+
+def _standing(hit: Hit) -> float:
+    """The score, less what a command loses for being part of a sentence: "foul weather"."""
+    if hit.target and hit.target.purpose.is_command:
+        return hit.score + float(np.interp(hit.alone, *_ALONE)) - _OTHER_WORD * _is_contradicted(hit)
+    return hit.score
+
+
+def _is_contradicted(hit: Hit) -> bool:
+    return hit.whole and bool(written := words(hit.sure)) and not set(words(hit.text)) & set(written)
+
+
+def _repeats(new: Heard, old: Heard) -> bool:
+    """Windows overlap, and two engines hear the same. A question may still be followed by its answer."""
+    is_surer = old.doubtful and not new.doubtful
+    return old.guess or not (
+        new.guess or is_surer or (new.intent and old.intent and old.intent.command is Command.CALL)
+    )

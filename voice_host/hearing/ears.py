@@ -1,175 +1,137 @@
-"""The live recogniser. One thread cuts the stream into stretches, and another has a child process decode them."""
+"""The listener in a child process, so that it can be killed when a library hangs. This is the host's end."""
 
-import queue
 import threading
-import time
 from collections import deque
-from collections.abc import Callable
 
 from voice_host.errors import Unavailable
-from voice_host.events import CaughtUp, Condition, Health, Part, Post
+from voice_host.events import CaughtUp, Condition, Health, Heard, Part, Post
 from voice_host.hearing.audio import Samples
-from voice_host.hearing.backlog import Backlog
-from voice_host.hearing.engine import streams
-from voice_host.hearing.listener import Interpreter, cut_for
-from voice_host.hearing.models import Model, smaller_model
-from voice_host.hearing.remote import EngineLost, RemoteEngine
-from voice_host.hearing.segments import Piece, Segmenter, Stage, Stretch
+from voice_host.hearing.process import AskCaughtUp, Expect, HostSpeaks, Loaded, Pulse, Recorded, Use
+from voice_host.models.finding import Model, smaller_model
 from voice_host.words.expectation import Expectation
 from voice_host.words.language import Language
+from voice_host.words.texts import localised
+from voice_host.worker import Child, Stopped, Supervisor
 
-_STREAM_STOPPED = 0.5  # seconds without a block
-_MOST_BLOCKS = 4096
-_AHEAD = 2.5  # seconds: a longer stretch costs too much to decode on the chance that the pause lasts
+_LOADING, _WORKING = 120.0, 6.0  # seconds of silence after which the child counts as hung
 _LATE = 2.0  # seconds behind
-_RECENT, _TOO_MANY_LATE = 20, 5  # stretches
-_RETRY = (0.0, 1.0, 5.0, 30.0)  # seconds before each try at a restart
+_TOO_MANY_LATE, _RECENT = 4, 60.0  # times, within so many seconds
 
 
 class Ears:
-    def __init__(self, language: Language, model: Model, post: Post) -> None:
-        self._language, self._model, self._post = language, model, post
-        self._streams = streams(model)
-        self._for_segmenter: queue.SimpleQueue[Callable[[Segmenter], list[Piece] | None]] = queue.SimpleQueue()
-        self._told: deque[Callable[[Interpreter], None]] = deque(maxlen=64)
-        self._backlog = Backlog()
-        self._expected = (Expectation(), 0.0)
-        self._closed, self._hearing = threading.Event(), threading.Event()
-        self._engine_lock = threading.Lock()
-        self._engine: RemoteEngine | None = None
-        self._late: deque[bool] = deque(maxlen=_RECENT)
-        self._slow = False
-        self._now = 0.0  # of the newest block
+    """Any thread may call it. With no model it only answers `catch_up`."""
+
+    def __init__(self, language: Language, models: tuple[Model, ...], post: Post) -> None:
+        self._language, self._post = language, post
+        self._models: tuple[Model, ...] = ()
+        self._lock = threading.RLock()
+        self._expected = Expect(Expectation(), 0.0)
+        self._asked: list[float] = []
+        self._hearing = self._started = self._slow = False
+        self._loads = 0  # that the child has yet to finish
+        self._late: deque[float] = deque(maxlen=_TOO_MANY_LATE)
+        self._supervisor = Supervisor("voice_host.hearing.process:serve", "recogniser", self._session, self._failed)
         self.level = 0.0
-        self.lag = 0.0  # seconds from the last stretch being complete to its being decided
-        for work in (self._segment, self._decode):
-            threading.Thread(target=work, name=f"ears{work.__name__}", daemon=True).start()
+        self.lag = 0.0  # seconds from the oldest sound of the last batch to its having been judged
+        self.use(models)
+
+    def use(self, models: tuple[Model, ...]) -> None:
+        """What is said while another model loads is heard late, but not lost."""
+        with self._lock:
+            self._models = models
+            if self._hearing:
+                self._loads += 1
+                self._supervisor.send(Use(models))
+            elif self._started:
+                self._supervisor.restart()
+            elif models:
+                self._started = True
+                self._supervisor.start()
 
     def feed(self, near: Samples, far: Samples, at: float) -> None:
-        if self._for_segmenter.qsize() < _MOST_BLOCKS:
-            near, far = near.copy(), far.copy()
-            self._for_segmenter.put(lambda segmenter: segmenter.feed(near, far, at))
+        self._send(Recorded(near, far, at))
 
     def expect(self, expectation: Expectation, at: float) -> None:
-        if expectation == self._expected[0]:
-            return
-        grace = cut_for(self._expected[0], expectation)
-        self._expected = (expectation, at)
-        self._told.append(lambda interpreter: interpreter.expect(expectation, at))
-        if grace is not None:
-            self._for_segmenter.put(lambda segmenter: segmenter.cut(at, grace))
-        self._backlog.wake()
+        with self._lock:
+            if expectation != self._expected.expectation:
+                self._expected = Expect(expectation, at)
+                self._send(self._expected)
 
     def host_speaks(self, text: str, at: float, until: float) -> None:
-        self._told.append(lambda interpreter: interpreter.host_speaks(text, at, until))
+        self._send(HostSpeaks(text, at, until))
 
     def catch_up(self, until: float) -> None:
-        self._for_segmenter.put(lambda segmenter: segmenter.catch_up(until))
+        with self._lock:
+            if self._hearing:
+                self._asked.append(until)
+                self._send(AskCaughtUp(until))
+            else:
+                self._post(CaughtUp(until))
 
     def close(self) -> None:
-        with self._engine_lock:
-            self._closed.set()
-            if self._engine:
-                self._engine.kill()
-        self._backlog.wake()
+        self._supervisor.close()
 
-    def _segment(self) -> None:
-        segmenter, last_block = Segmenter(), time.monotonic()
-        while not self._closed.is_set():
-            try:
-                pieces = self._for_segmenter.get(timeout=_STREAM_STOPPED / 2)(segmenter)
-            except queue.Empty:
-                pieces = None
-            if pieces is not None:
-                last_block = time.monotonic()
-            elif time.monotonic() - last_block > _STREAM_STOPPED:
-                pieces = segmenter.flush(max(time.monotonic(), segmenter.now))
-            self.level, self._now = segmenter.level, segmenter.now
-            self._backlog.put([piece for piece in pieces or () if self._worth_decoding(piece)], segmenter.now)
-            if not self._hearing.is_set():
-                for mark in self._backlog.abandon():
-                    self._post(mark)
+    def _send(self, message: object) -> None:
+        if self._hearing:
+            self._supervisor.send(message)
 
-    def _worth_decoding(self, piece: Piece) -> bool:
-        if isinstance(piece, CaughtUp) or piece.stage is Stage.DONE or self._streams:
-            return True
-        return piece.stage is Stage.PAUSING and piece.whole and piece.ended - piece.started < _AHEAD and not self._slow
+    def _session(self, child: Child) -> None:
+        with self._lock:
+            self._loads = 1
+            child.send(self._language)
+            child.send(Use(self._models))
+        try:
+            while True:
+                self._take(child.receive(_LOADING if self._loads else _WORKING))
+        finally:
+            with self._lock:  # the host must not wait for what will never be decoded
+                self._hearing, self.level, asked, self._asked = False, 0.0, self._asked, []
+                for until in asked:
+                    self._post(CaughtUp(until))
 
-    def _decode(self) -> None:
-        failures = 0
-        while not self._closed.wait(_RETRY[min(failures, len(_RETRY) - 1)]):
-            with self._engine_lock:
-                if self._closed.is_set():
-                    return
-                engine = self._engine = RemoteEngine()
-            began = time.monotonic()
-            try:
-                engine.load(self._language, self._model)
-                self._listen(engine)
-            except Unavailable as error:
-                self._report(Condition.MISSING, str(error))
-                return
-            except Exception as error:  # whatever went wrong, a fresh start beats an evening of deafness
-                cause = str(error) if isinstance(error, EngineLost) else f"failed ({type(error).__name__})"
-                self._report(Condition.LOST, f"The recogniser {cause}, and is being restarted.")
-                failures = failures + 1 if time.monotonic() - began < _RETRY[-1] else 0
-            finally:
-                self._hearing.clear()
-                engine.kill()
+    def _take(self, message: Heard | CaughtUp | Pulse | Loaded) -> None:
+        with self._lock:
+            match message:
+                case Loaded(troubles):
+                    self._loads -= 1
+                    self._late.clear()
+                    self._slow = False
+                    if not self._hearing:
+                        self._hearing = True
+                        self._send(self._expected)
+                    # With one engine of two it hears, but not as well as it could.
+                    self._report(Condition.SLOW if troubles else Condition.WORKING, " ".join(troubles))
+                case Pulse():
+                    self.level, self.lag = message.level, message.lag
+                    self._mind_the_pace(message)
+                case CaughtUp(until):
+                    self._asked.remove(until)
+                    self._post(message)
+                case _:
+                    self._post(message)
 
-    def _listen(self, engine: RemoteEngine) -> None:
-        """Returns when the ears are closed, or to load a smaller model."""
-        interpreter, model = Interpreter(self._language, self._model, engine), self._model
-        self._catch_on(interpreter)
-        interpreter.expect(*self._expected)  # after a restart it has been told to the interpreter before
-        interpreter.prepare()
-        self._late.clear()
-        self._slow = False
-        self._hearing.set()
-        self._report(Condition.WORKING)
-        while not self._closed.is_set() and self._model is model:
-            skipped = self._backlog.skipped
-            piece = self._backlog.take(timeout=0.0 if self._told else 0.25)
-            self._catch_on(interpreter)
-            if isinstance(piece, CaughtUp):
-                self._post(piece)
-            elif piece:
-                self._hear(interpreter, piece, self._backlog.skipped > skipped)
-            elif engine.alive:
-                interpreter.prepare()
+    def _mind_the_pace(self, pulse: Pulse) -> None:
+        if pulse.lag > _LATE and not self._loads:
+            self._late.append(pulse.at)
+        lately = sum(pulse.at - at < _RECENT for at in self._late)
+        if lately >= _TOO_MANY_LATE and not self._slow:
+            self._slow, model = True, self._models[-1]
+            if smaller := smaller_model(model):
+                self._report(Condition.SLOW, localised("hearing.smaller", model=model.name, smaller=smaller.name))
+                self.use((*self._models[:-1], smaller))
             else:
-                raise EngineLost("crashed")
-
-    def _catch_on(self, interpreter: Interpreter) -> None:
-        while self._told:
-            self._told.popleft()(interpreter)
-
-    def _hear(self, interpreter: Interpreter, stretch: Stretch, skipped: bool) -> None:
-        if heard := interpreter.hear(stretch, hurried=self._slow or self._backlog.waiting):
-            self._post(heard)
-        if stretch.stage is Stage.DONE:
-            self.lag = max(0.0, self._now - stretch.ready)
-            self._late.append(skipped or self.lag > _LATE)
-            self._mind_the_pace()
-
-    def _mind_the_pace(self) -> None:
-        if sum(self._late) >= _TOO_MANY_LATE and not self._slow:
-            self._slow = True
-            if smaller := smaller_model(self._model):
-                self._report(
-                    Condition.SLOW, f"This machine is too slow for {self._model.name}: {smaller.name} listens."
-                )
-                self._model = smaller
-            else:
-                lighter = "`voice-host models --fetch whisper-base`" if not self._streams else "a small Vosk model"
-                self._report(
-                    Condition.SLOW,
-                    f"The recogniser is behind and skips some talk. Close other programs, or try {lighter}.",
-                )
-        elif self._slow and not any(self._late):
+                self._report(Condition.SLOW, localised(f"hearing.behind_{model.engine}"))
+        elif self._slow and not lately:
             self._slow = False
             self._report(Condition.WORKING)
 
+    def _failed(self, error: Unavailable) -> bool:
+        again = isinstance(error, Stopped)
+        if again:
+            self._report(Condition.LOST, localised("hearing.restarting", cause=error))
+        else:
+            self._report(Condition.MISSING, str(error))
+        return again
+
     def _report(self, condition: Condition, detail: str = "") -> None:
-        if not self._closed.is_set():
-            self._post(Health(Part.RECOGNISER, condition, detail))
+        self._post(Health(Part.RECOGNISER, condition, detail))

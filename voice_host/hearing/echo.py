@@ -17,7 +17,7 @@ _BLOCK = 320
 _PARTS = 32  # blocks: 0.3 s for the sound card's delay, and as much for the room
 _STAYS = 0.997**2  # the share of the echo's path that is taken to hold from block to block
 _AUDIBLE = 1e-5 * _BLOCK  # energy of a block
-_LEARNS_IN = 150  # audible blocks
+_LEARNS_IN = 180  # audible blocks
 _MEMORY = 100.0  # energy of about half a second of the host's voice
 
 
@@ -31,7 +31,7 @@ class _LinearFilter:
 
     @property
     def trusted(self) -> bool:
-        return self._learnt >= _LEARNS_IN and self._removed > 0.6 * self._predicted
+        return self._learnt >= _LEARNS_IN
 
     def _forget(self) -> None:
         self._path = np.zeros_like(self._played)
@@ -64,8 +64,8 @@ class _LinearFilter:
         keep = math.exp(-played / _MEMORY)
         self._removed, self._predicted = keep * self._removed + removed, keep * self._predicted + predicted
         self._learnt += played > _AUDIBLE
-        if self._learnt >= _LEARNS_IN and self._removed <= 0.1 * self._predicted:
-            self._forget()
+        if self._learnt >= _LEARNS_IN and self._removed <= 0.6 * self._predicted:
+            self._forget()  # starting afresh is quicker than unlearning
 
 
 class EchoFilter:
@@ -80,13 +80,8 @@ class EchoFilter:
     def held_back(self) -> int:
         return int(self._waiting.shape[1])
 
-    def clean(self, near: Samples, far: Samples) -> tuple[Samples, Samples]:
-        """The whole blocks so far: without the echo, and as they came."""
-        clean, raw, _ = self.separate(near, far)
-        return clean, raw
-
     def separate(self, near: Samples, far: Samples) -> Samples:
-        """The same, and as a third row the sound with a little echo left and the players untouched."""
+        """The whole blocks so far, in three rows: without the echo, as they came, and as the engines hear them."""
         both = np.concatenate([self._waiting, [near, far]], axis=1)
         whole = both.shape[1] // _BLOCK * _BLOCK
         self._waiting = both[:, whole:]

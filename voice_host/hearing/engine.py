@@ -1,73 +1,127 @@
-"""The small interface behind which Vosk and Whisper stand. An engine measures; `decision` decides."""
+"""What Vosk and Whisper have in common: frames in, hits out. An engine scores, and `decision` decides."""
 
-from collections.abc import Sequence
+import math
+from collections import deque
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Protocol
+from enum import Enum, auto
+from typing import Generic, Protocol, TypeVar, runtime_checkable
 
-from voice_host.errors import Unavailable
-from voice_host.hearing.models import Model
-from voice_host.hearing.segments import Stretch
-from voice_host.words.language import Language
+from voice_host.hearing.frontend import Frame
+
+GRACE = 1.6  # seconds for a word that began in time to end
+
+_Held = TypeVar("_Held")
 
 
-@dataclass(frozen=True)
-class Transcript:
-    """What the engine makes of a stretch when it is left free. `sureness` is each word's log-probability."""
-
-    words: tuple[str, ...] = field(default=(), repr=False)
-    sureness: tuple[float, ...] = ()
-    alternatives: tuple[str, ...] = field(default=(), repr=False)
+class Purpose(Enum):
+    PHRASE = auto()
+    WORD = auto()  # one of a phrase's several
+    RULING = auto()  # it ends a round
+    ANSWER = auto()  # that the host is waiting for
+    ASIDE = auto()  # any other command
+    HOST = auto()  # the word that calls the host
 
     @property
-    def text(self) -> str:
-        return " ".join(self.words)
+    def is_on_card(self) -> bool:
+        return self in (Purpose.PHRASE, Purpose.WORD)
+
+    @property
+    def is_command(self) -> bool:
+        return self in (Purpose.RULING, Purpose.ANSWER, Purpose.ASIDE)
 
 
 @dataclass(frozen=True)
-class Support:
-    """How well the sound bears out a text, in place of the transcript's words at `place`.
+class Target:
+    """Something to listen for. Any of its `texts` counts, and the first is the likeliest."""
 
-    Each engine has measures of its own, and `weights.toml` says what they are worth.
+    purpose: Purpose
+    texts: tuple[str, ...] = field(repr=False)
+    rivals: tuple[str, ...] = field(default=(), repr=False)  # that sound much the same, and do not count
+
+
+@dataclass(frozen=True)
+class Targets:
+    each: tuple[Target, ...] = ()
+    in_round: bool = False
+    vocabulary: frozenset[str] = frozenset()  # every word of what may be said
+    names: tuple[str, ...] = ()  # of the teams and the players
+
+
+@dataclass(frozen=True)
+class Hit:
+    """A target that may have been said or, with None, the transcript of an utterance.
+
+    `score` is the log-odds that the target was said, and `alone` that its talker said no more than that.
+    `talk` is the transcript of the talk round it, and `sure` the same with "…" for each word that the engine doubts.
     """
 
-    place: range
-    measures: dict[str, float]
+    target: Target | None
+    text: str = field(repr=False)
+    start: float
+    end: float
+    score: float = -math.inf
+    alone: float = 0.0
+    whole: bool = False  # it is all there was between two pauses
+    sure: str = field(default="", repr=False)
+    talk: str = field(default="", repr=False)
+    measures: Mapping[str, float] = field(default_factory=dict, repr=False)  # from which the scores were made
+
+    def overlaps(self, other: "Hit") -> bool:
+        shared = min(self.end, other.end) - max(self.start, other.start)
+        return shared > 0.3 * min(self.end - self.start, other.end - other.start)
+
+
+class Stream(Protocol):
+    """One stream of sound through an engine."""
+
+    @property
+    def settled(self) -> float:
+        """No later hit will begin before this."""
+
+    def expect(self, targets: Targets, at: float) -> None:
+        """These count in what is begun from `at` on."""
+
+    def feed(self, frames: Sequence[Frame]) -> list[Hit]:
+        """Each frame is sent once. Many at a time show that the engine is behind, and should spare work."""
+
+
+@runtime_checkable
+class Verifying(Stream, Protocol):
+    """A stream that can work behind another engine's."""
+
+    def verify(self, proposal: Hit) -> list[Hit]:
+        """The other's hit with this engine's score, unless this one has judged that place already."""
+
+    def leave(self, start: float, end: float) -> None:
+        """The other has understood what was said then."""
 
 
 class Engine(Protocol):
-    """`glance`, `weigh` and `onsets` are about the stretch that was last transcribed."""
+    """A loaded model."""
 
-    def prepare(self, wanted: Sequence[str], soon: Sequence[str]) -> None:
-        """Listen for `wanted` from the next stretch on, and do the fixed work for `soon`, whose first is the phrase."""
-
-    def transcribe(self, stretch: Stretch, closely: bool = False) -> Transcript:
-        """`closely` asks for a slower and better hearing. Only engines whose weights have a `doubt` are asked."""
-
-    def glance(self, texts: Sequence[str]) -> list[list[float]]:
-        """For each text and each word of the transcript: a cheap guess, in nats, at whether the text begins there."""
-
-    def weigh(self, text: str, places: Sequence[range]) -> Support:
-        """Ask the sound whether this was said, at the best of these places."""
-
-    def onsets(self) -> tuple[float, ...]:
-        """Seconds from the stretch's first sample to each word."""
+    def open(self) -> Stream: ...
 
 
-def streams(model: Model) -> bool:
-    """Whether the engine listens while a stretch grows."""
-    return model.engine == "vosk"
+class Schedule(Generic[_Held]):
+    """What held at each moment of the recent past."""
 
+    def __init__(self, first: _Held) -> None:
+        self._changes = deque([(-math.inf, first)], maxlen=16)
 
-def load_engine(language: Language, model: Model, threads: int | None = None) -> Engine:
-    try:
-        if model.engine == "vosk":
-            from voice_host.hearing.vosk_engine import VoskEngine
+    @property
+    def latest(self) -> _Held:
+        return self._changes[-1][1]
 
-            return VoskEngine(language, model.path)
-        from voice_host.hearing.whisper_engine import WhisperEngine
+    def change(self, held: _Held, at: float) -> None:
+        self._changes.append((at, held))
 
-        return WhisperEngine(language, model.path, threads)
-    except Exception as error:  # Vosk raises a bare Exception
-        raise Unavailable(
-            f"the model in {model.path} does not load ({error}). Delete or replace that folder, and start again."
-        ) from error
+    def at(self, moment: float) -> _Held:
+        return next((held for at, held in reversed(self._changes) if at <= moment), self._changes[0][1])
+
+    def since(self, moment: float) -> float:
+        """When what held at that moment began to."""
+        return next((at for at, _ in reversed(self._changes) if at <= moment), -math.inf)
+
+    def during(self, start: float, end: float) -> list[_Held]:
+        return [self.at(start), *(held for at, held in self._changes if start < at <= end)]

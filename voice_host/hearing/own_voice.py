@@ -6,10 +6,8 @@ from dataclasses import dataclass, field
 
 from rapidfuzz import fuzz
 
-from voice_host.hearing.decision import Decision
-from voice_host.hearing.evidence import Inquiry
+from voice_host.hearing.engine import Hit
 from voice_host.hearing.likeness import sounds
-from voice_host.hearing.segments import Stretch
 from voice_host.words.language import Language
 
 _ECHO = 0.5  # seconds from the mixer to the last of the room's echo
@@ -25,11 +23,11 @@ class _Line:
     at: float
     until: float
 
-    def during(self, stretch: Stretch) -> str:
-        if stretch.ended <= self.at or stretch.started >= self.until + _ECHO:
+    def during(self, hit: Hit) -> str:
+        if hit.end <= self.at or hit.start >= self.until + _ECHO:
             return ""
         pace = len(self.sounds) / max(self.until - self.at, 0.1)
-        first, last = stretch.started - _ECHO - _UNEVEN - self.at, stretch.ended + _UNEVEN - self.at
+        first, last = hit.start - _ECHO - _UNEVEN - self.at, hit.end + _UNEVEN - self.at
         return self.sounds[max(0, int(first * pace)) : math.ceil(last * pace)]
 
 
@@ -43,19 +41,15 @@ class OwnVoice:
             last = self._lines.pop()
             share = (at - last.at) / (last.until - last.at)
             self._lines.append(_Line(last.sounds[: math.ceil(share * len(last.sounds))], last.at, at))
-        self._lines.append(_Line("".join(sounds(self._language, text)), at, until))
+        self._lines.append(_Line(sounds(self._language, text), at, until))
 
-    def said(self, inquiry: Inquiry, decision: Decision) -> bool:
-        """A player may well say "four" just as the host does. Then the level tells them apart."""
-        stretch = inquiry.stretch
-        own = "".join(line.during(stretch) for line in self._lines)
+    def said(self, hit: Hit, echo: float) -> bool:
+        """A player may well say "four" just as the host does. Then `echo`, the dB taken off, tells them apart."""
+        own, heard = "".join(line.during(hit) for line in self._lines), sounds(self._language, hit.text)
         if not own:
             return False
-        heard = "".join(dict.fromkeys(inquiry.sounds))
-        taken_for = "".join(sounds(self._language, decision.guess.text if decision.guess.score > 0 else decision.text))
-        alike = any(each and fuzz.partial_ratio(each, own) >= _SAME for each in (heard, taken_for))
-        if not alike:
-            return stretch.echo >= _ONLY_ECHO
+        if fuzz.partial_ratio(heard, own) < _SAME:
+            return echo >= _ONLY_ECHO
         # A line with hardly any echo taken off is one that the canceller knows nothing of, if it is all there.
-        whole_line = any(line.during(stretch) and fuzz.ratio(heard, line.sounds) >= _SAME for line in self._lines)
-        return whole_line or len(heard) >= _LONG or stretch.echo >= _MOSTLY_ECHO
+        whole_line = any(line.during(hit) and fuzz.ratio(heard, line.sounds) >= _SAME for line in self._lines)
+        return whole_line or not hit.whole or len(heard) >= _LONG or echo >= _MOSTLY_ECHO

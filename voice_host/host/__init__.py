@@ -1,1 +1,1 @@
-"""The conversation: events in, speech and scenes out, and the two ways to run it, live and scripted."""
+"""The conversation: events in, speech and scenes out. It touches no device."""

@@ -37,4 +37,11 @@ class CatchUp:
     until: float
 
 
-Effect = Say | Hush | Ring | SetVolume | CatchUp
+@dataclass(frozen=True)
+class Foresee:
+    """Lines that are likely to be said next. They may hold the secret."""
+
+    lines: tuple[str, ...] = field(repr=False)
+
+
+Effect = Foresee | Say | Hush | Ring | SetVolume | CatchUp

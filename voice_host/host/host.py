@@ -1,209 +1,259 @@
-"""Takes events one at a time, and works out what each means now. It reads no clock and touches no device."""
+"""Takes events one at a time, and has the part that is concerned respond to each.
+
+It reads no clock and touches no device.
+"""
 
 import random
-from dataclasses import replace
+from collections.abc import Sequence
 
 from voice_host import events
-from voice_host.events import Condition, Event, Health, Heard
+from voice_host.events import Event, Health, Heard
 from voice_host.game.machine import Turns
-from voice_host.game.pieces import Outcome, State
-from voice_host.host.effects import CatchUp, Effect
+from voice_host.game.pieces import State
+from voice_host.host import taps
+from voice_host.host.answers import Answers, VolumeControl
+from voice_host.host.breaks import Breaks
+from voice_host.host.card_view import CardView
+from voice_host.host.effects import Effect, Foresee
+from voice_host.host.listening import Circumstances, allows, context, without_number_names
 from voice_host.host.narrator import Narrator
+from voice_host.host.pacing import Pacing
+from voice_host.host.party import Party
 from voice_host.host.plan import Plan, decks_for
-from voice_host.host.proceedings import OUTCOMES, Proceedings
-from voice_host.host.replies import Replies
-from voice_host.host.round_ear import RoundEar
-from voice_host.host.setup import Setup
-from voice_host.host.stage import CARD_STATES, Stage
-from voice_host.host.timers import Timer
+from voice_host.host.prompts import Prompts
+from voice_host.host.responder import Responder
+from voice_host.host.responses import Handler, Leave, Question, Reply, Response
+from voice_host.host.rounds import Rounds
+from voice_host.host.saving import Saving
+from voice_host.host.speech import Speech
+from voice_host.host.states import HARMLESS, IN_ROUND, STATES
+from voice_host.host.timers import Timer, Timers
 from voice_host.host.troubles import Troubles
+from voice_host.host.utterances import Utterances
+from voice_host.intents import Command, Intent
 from voice_host.storage.journal import Journal
-from voice_host.words import understanding
-from voice_host.words.commands import Option, command, find_command
+from voice_host.words.commands import Context, Option
 from voice_host.words.expectation import Expectation
 from voice_host.words.lines import Lines
+from voice_host.words.understanding import understand
 
-_LONGEST_DECODING = 8.0
-_LONGEST_STALL = 5.0  # after a longer gap the table has looked away, and must say when it is back
+_CALL = 5.0
 _ROUNDING = 1e-6
+_NO_COMMAND = (Command.CALL, Command.NOT_UNDERSTOOD)
 
 
 class Host:
     def __init__(self, plan: Plan, journal: Journal, now: float) -> None:
         self.plan, self.language = plan, plan.language
-        self.narrator = Narrator(Lines(plan.language, random.Random(plan.cards.seed)))
-        self.turns = Turns(decks_for(plan.language, plan.cards, journal.wear(plan.language.code)))
-        self.stage = Stage(self.turns, self.narrator, Setup(self.narrator, plan.agreement, plan.settled))
-        self.ear = RoundEar(plan.language, self.narrator.lines)
-        self.troubles = Troubles()
-        self._replies = Replies(self.stage, plan.volume)
-        self._before_horn = (0.0, 0.0)  # the last stretch of sand that ran out: its start and its end
-        self._decoding_until = 0.0
-        self.stage.now = now
-        self.proceedings = Proceedings(plan, journal, self.stage, self.ear, self.troubles)
-        self.stage.settle()
+        self._effects: list[Effect] = []
+        self._foreseen: tuple[str, ...] = ()
+        emit = self._effects.append
+        self.narrator = narrator = Narrator(Lines(plan.language, random.Random(plan.cards.seed)))
+        self.turns = turns = Turns(decks_for(plan.language, plan.cards, journal.wear(plan.language.code)))
+        self.timers, self.speech, self.troubles = Timers(now), Speech(emit), Troubles()
+        self.saving = Saving(journal, turns, self.troubles)
+        self.card = CardView(turns, self.timers)
+        self.party = Party(plan, turns, narrator, self.saving)
+        self.prompts = Prompts(turns, narrator, self.card, self.party, self.timers)
+        self.rounds = Rounds(turns, narrator, self.prompts, self.party, self.card, self.timers, emit)
+        self._pacing = Pacing(turns, self.timers, self.speech, self.card, emit)
+        self._responder = Responder(
+            turns, self.rounds, self.party, self.saving, self._pacing, self.card, self.prompts, narrator, self.speech
+        )
+        self._act = self._responder.act
+        self._breaks = Breaks(turns, narrator, self.troubles, self.timers)
+        self._answers = Answers(turns, narrator, self.party, self.timers, self.speech, self._pacing, self.options)
+        self._utterances = Utterances(turns, self.rounds, self._pacing, self.speech, self._answers.what_to_say)
+        parts = (self.card, self.party, self.prompts, self.rounds, self._breaks, self._answers)
+        self._handlers: dict[Command, Handler] = {
+            command: handler
+            for part in (*parts, VolumeControl(narrator, emit, plan.volume))
+            for command, handler in part.handlers.items()
+        }
+        self._act(self.party.open())
+        self._settle()
+
+    @property
+    def now(self) -> float:
+        return self.timers.now
+
+    @property
+    def step(self) -> int:
+        """Grows whenever the same words or buttons would mean something else."""
+        return self._pacing.step
+
+    @property
+    def question(self) -> Question | None:
+        return self._pacing.question
 
     @property
     def leaving(self) -> bool:
-        return self.proceedings.leaving
+        return self._responder.leaving
 
     # What a driver calls
 
     def handle(self, event: Event, now: float) -> None:
         if isinstance(event, Health):  # before the timers, which it may wind back
-            self.stage.now = now
-            self._health(event)
+            self._move_clock(now)
+            response, news = self._breaks.health(event)
+            self._act(response)
+            self.speech.add(news)
         else:
             self.advance(now)
             self._take(event)
-        self.stage.settle()
+        self._settle()
         self.advance(now)
 
     def advance(self, now: float) -> None:
         """Fires the timers that are due, in order."""
-        while (due := self.stage.timers.next()) and due[0] <= now + _ROUNDING and not self.leaving:
-            self.stage.now = due[0]
-            self._fire(due[1])
-            self.stage.settle()
-        self.stage.now = now
+        while (due := self.timers.next()) and due[0] <= now + _ROUNDING and not self.leaving:
+            self._move_clock(due[0])
+            if timer := self._pacing.run_out(due[1]):
+                self._fire(timer)
+            self._settle()
+        self._move_clock(now)
 
     def overslept(self, since: float, now: float, seconds: float) -> None:
         """Nothing ran for so many seconds, from `since` on. The timers get that time back."""
-        self.stage.timers.run_only((), since)
-        self.stage.now = now
-        if seconds > _LONGEST_STALL and self._is_mid_round():
-            self.proceedings.pause(self.narrator.line("slept"))
-        self.stage.settle()
+        self.timers.hold_since(since)
+        self.timers.now = now
+        self._act(self._breaks.overslept(seconds))
+        self._settle()
+
+    def close(self) -> None:
+        """The program ends with no "quit". What was about to stand is stored."""
+        if not self.leaving:
+            self._act(Leave())
 
     def take_effects(self) -> list[Effect]:
-        effects = list(self.stage.effects)
-        self.stage.effects.clear()
+        effects = list(self._effects)
+        self._effects.clear()
         return effects
 
-    def options(self) -> list[Option]:
-        turns, state = self.turns, self.turns.state
-        if state is State.CLAIMING:
-            barred = turns.game.turn if turns.game.alone else None
-            options = understanding.options(self.language, state, teams=turns.game.teams, barred=barred)
-        else:
-            options = understanding.options(self.language, state, decks=turns.decks.offered)
-        if state is State.SETUP:
-            options = self.stage.setup.options() + options
-        if self.stage.asking:
-            answers = [command(self.language, name, main=True) for name in ("yes", "no")]
-            return answers + [replace(option, main=False) for option in options]
-        return [command(self.language, "ready", needs_host=True)] * self.stage.peeking + options
+    def context(self) -> Context:
+        turns, state, teams = self.turns, self.turns.state, self.party.teams
+        changes = self.party.change_options() if STATES[state].changes and turns.phase is not State.SETUP else []
+        now = Circumstances(
+            teams=without_number_names(self.language, teams) if self.rounds.number_asked else teams,
+            decks=turns.decks.offered,
+            barred=turns.game.turn if state is State.CLAIMING and turns.game.alone else None,
+            timely=self.rounds.timely,
+            unoffered=self.rounds.unoffered,
+            party=tuple(self.party.setup_options() if state is State.SETUP else changes),
+            called=Timer.CALL in self.timers,
+            missed=self.rounds.missed,
+            protested=state is State.CONFIRMING and self.rounds.protested,
+            question=self.question,
+        )
+        return context(self.language, state, now)
+
+    def options(self) -> Sequence[Option]:
+        return self.context().options
+
+    def buttons(self) -> list[Option]:
+        return taps.tappable(self.options(), self.question)
 
     def expectation(self) -> Expectation:
-        if not self.turns.round:
-            return understanding.expect(self.options())
-        phrase, performing = self.turns.round.phrase, self.turns.state is State.PERFORMING
-        return understanding.expect(
-            self.options(),
+        phrase = self.turns.round.phrase if self.turns.round else None
+        performing = self.turns.state is State.PERFORMING
+        return Expectation(
+            self.context(),
             phrase=phrase if performing else None,
             upcoming=None if performing else phrase,
-            strictness=self.turns.game.agreement.strictness,
-            serial=self.ear.serial,
+            strictness=self.party.agreement.strictness,
+            serial=self.rounds.serial,
         )
 
     # Events
 
     def _take(self, event: Event) -> None:
-        stage = self.stage
         match event:
             case events.SpeechEnded(line):
-                stage.speech.ended(line, stage.now)
+                self.speech.ended(line, self.now)
             case events.Drawn(serial, drawing):
-                self.proceedings.keep_drawing(serial, drawing)
+                self.saving.keep_drawing(serial, drawing, self.now)
             case _ if self.leaving:
                 pass
             case Heard():
                 self._hear(event)
             case events.Typed(text):
-                self._understand(text, typed=not self.plan.spoken)
-            case events.Tapped(name, value, step) if step == stage.step:
-                for option in self.options():
-                    if (option.command, option.value) == (name, value):
-                        return self._obey(option)
-            case events.CaughtUp(until) if Timer.DECODING in stage.timers and until >= self._decoding_until:
-                stage.timers.set(Timer.DECODING, 0)
-            case events.PhonesChanged(players):
-                stage.phones_changed(players)
-            case events.SetUp() if self.turns.state is State.SETUP:
-                self.proceedings.fill_in(event)
-        return None
+                self._read(text)
+            case events.Tapped():
+                if intent := taps.meaning(event, self.buttons(), self.step):
+                    self._obey(intent)
+            case events.CaughtUp(until):
+                self._pacing.caught_up(until)
+            case events.Changed(step=step) if step != self.step:
+                pass
+            case events.AddressMoved(phones):
+                self.speech.add([self.narrator.line("scan_again" if phones else "screen_moved")])
+            case _:
+                self._act(self.card.take(event) or self.party.take(event))
+
+    def _read(self, text: str) -> None:
+        state, typed = self.turns.state, not self.plan.spoken
+        if guessed := self.rounds.hear(text):
+            return self._act(guessed)
+        intent = understand(self.language, text, self.context(), typed=typed, spelled=True)
+        if typed and state in IN_ROUND and intent and intent.command is Command.NOT_UNDERSTOOD:  # a wrong guess
+            intent = understand(self.language, text, self.context(), spelled=True)
+        return self._obey(intent) if intent else None
 
     def _hear(self, heard: Heard) -> None:
-        stage = self.stage
-        if heard.started >= stage.since:
-            # A repeated "four!" that chose the deck must not pick phrase four.
-            early = not stage.speech.prompted or heard.started < stage.speech.prompted_at
-            self._understand(heard.text, guess=heard.guess, ignored="phrase" if early else None)
-        elif self._before_horn[0] <= heard.started < self._before_horn[1] and self._is_after_horn():
-            verdict = self.ear.verdict(heard.text, heard.guess)
-            if verdict != "none":
-                self.proceedings.end_round(OUTCOMES.get(verdict, Outcome.GUESSED), by_ear=verdict == "guess")
+        taken = self._utterances.take(heard)
+        return self._obey(taken) if isinstance(taken, Intent) else self._act(taken)
 
-    def _is_after_horn(self) -> bool:
-        return self.turns.state is State.CONFIRMING and self.turns.outcome is Outcome.NO_POINTS
-
-    def _understand(self, text: str, *, typed: bool = False, guess: bool = False, ignored: str | None = None) -> None:
-        if self.turns.state is State.PERFORMING and self.ear.verdict(text, guess) == "guess":
-            self.proceedings.end_round(Outcome.GUESSED, by_ear=True)
-        elif (option := find_command(self.language, text, self.options(), typed=typed)) and option.command != ignored:
-            self._obey(option)
-        elif typed and self.turns.state not in (State.PERFORMING, State.CONFIRMING):  # typing is never table talk
-            self.stage.reply(self.narrator.help(self.options())[:1])
+    def _obey(self, intent: Intent) -> None:
+        question, command = self.question, intent.command
+        self.timers.drop(Timer.CALL)
+        if question and allows(question.options, intent):
+            self._pacing.close_question()
+            self._act(question.answer(intent))
+        elif command in _NO_COMMAND and (held := self.rounds.protest()):  # a ruling waits for whoever calls
+            self._act(held)
+        elif command in _NO_COMMAND:
+            self._act(self._handlers[command](intent))
+            if command is Command.CALL:
+                self.timers.set(Timer.CALL, _CALL)
+        elif not allows(self.options(), intent):
+            self._act(Reply(self._answers.what_to_say()) if intent.addressed else None)
+        elif question and command not in HARMLESS:
+            with self._responder.act_with_next(self._lapse(question)):  # the table has moved on without an answer
+                self._obey(intent)
+        elif self.turns.state is State.SETUP and allows(self.party.setup_options(), intent):
+            self._act(self.party.setup_answer(intent))
+        else:
+            self._act(self._handlers[command](intent))
 
     def _fire(self, timer: Timer) -> None:
-        stage = self.stage
-        stage.timers.drop(timer)
         match timer:
             case Timer.SAND:
-                self._before_horn = (stage.since, stage.now)
-                self.proceedings.end_round(Outcome.NO_POINTS)
+                self._act(self.rounds.time_out())
             case Timer.LIMIT if self.turns.state is State.CONFIRMING:
-                # A "reject", or a guess before the horn, may have been said in time and not be decoded yet.
-                self._decoding_until = stage.now
-                stage.timers.set(Timer.DECODING, _LONGEST_DECODING)
-                stage.effects.append(CatchUp(stage.now))
+                self._responder.act_under_question(self.rounds.let_stand())
             case Timer.LIMIT:
-                self.proceedings.ready()
-            case Timer.DECODING:
-                self.proceedings.rule(self.turns.outcome or Outcome.NO_POINTS)
+                self._act(self.rounds.ready())
             case Timer.PEEK:
-                stage.end_peek()
-            case Timer.QUESTION:
-                self.proceedings.answer(yes=False)
+                self._act(self.card.end_peek())
+            case Timer.QUESTION if self.question:
+                self._act(self._lapse(self.question))
+            case Timer.PATIENCE if self.question:
+                self.speech.add(self.question.lines[-1:])
             case Timer.PATIENCE:
-                awaited = [option for option in self.options() if option.main and option.offered]
-                # Fourteen numbers are no help to somebody who missed the question.
-                lines = [self.narrator.line("still_there", choices=self.narrator.choices(awaited))]
-                stage.speech.add(lines if len(awaited) < 10 else [*stage.setup.ask(), self.narrator.line("bad_count")])
+                self.speech.add(self.prompts.reminder([each for each in self.options() if each.main and each.offered]))
 
-    def _health(self, health: Health) -> None:
-        stage, waiting_for = self.stage, self.proceedings.waiting_for
-        trouble = self.troubles.note(health, stage.now)
-        news = [self.narrator.line(trouble.line)] if trouble else []
-        if trouble and trouble.stops_game and (waiting_for or self._is_mid_round()):
-            waiting_for.add(health.part)
-        elif health.part in waiting_for and health.condition in (Condition.WORKING, Condition.SLOW):
-            waiting_for.remove(health.part)
-            if not waiting_for:
-                self.proceedings.resume(self.narrator.line("recovered"))
-        if waiting_for and self.turns.state is not State.PAUSED:
-            stage.timers.run_only((), health.since or stage.now)
-            self.proceedings.pause(*news, self.narrator.line("waiting"))
-        elif self.turns.state is not State.PERFORMING:  # the screens show it, and the round is not disturbed
-            stage.speech.add(news)
+    def _lapse(self, question: Question) -> Response | None:
+        self._pacing.close_question()
+        return question.lapse()
 
-    def _is_mid_round(self) -> bool:
-        """A timer runs, or a card is out whose warning may have gone unheard."""
-        return self.turns.state in (*CARD_STATES, State.PERFORMING, State.CONFIRMING)
+    def _move_clock(self, now: float) -> None:
+        passed, self.timers.now = now - self.now, now
+        if passed > 0 and self.turns.state not in (State.SETUP, State.PAUSED, State.FINISHED) and not self.leaving:
+            self.speech.add(self.party.time_passes(passed))
 
-    def _obey(self, option: Option) -> None:
-        reply = self._replies.to(option, self.options())
-        if reply is None:
-            self.proceedings.obey(option)
-        else:
-            self.stage.reply(reply)
+    def _settle(self) -> None:
+        self.card.settle(self.speech.prompted)
+        self._pacing.settle(leaving=self.leaving)
+        if not self.plan.spoken and (lines := tuple(self.prompts.foresee())) != self._foreseen:
+            self._foreseen = lines
+            self._effects.append(Foresee(lines))

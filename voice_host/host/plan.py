@@ -7,7 +7,6 @@ from dataclasses import dataclass, field
 from voice_host.cards import built_in
 from voice_host.game.decks import Decks, Wear, shuffle_decks
 from voice_host.game.pieces import Agreement, Board, Team
-from voice_host.host.setup import Question
 from voice_host.storage.records import CardChoice, StoredGame
 from voice_host.storage.settings import USUAL_VOLUME
 from voice_host.words.language import Language
@@ -19,7 +18,7 @@ class Plan:
     board: Board
     teams: tuple[Team, ...] = ()  # without them, there is a set-up
     agreement: Agreement = field(default_factory=Agreement)
-    settled: frozenset[Question] = frozenset()
+    settled: frozenset[str] = frozenset()  # the agreement's fields that a flag has given
     cards: CardChoice = field(default_factory=CardChoice)
     resumed: StoredGame | None = None  # it takes the place of all the above
     offered: StoredGame | None = None  # the table is asked whether it should

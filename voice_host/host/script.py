@@ -15,7 +15,7 @@ _LONGEST_WAIT = 3600.0 * 24  # every timer has run out by then, and the clock ke
 class Script:
     def __init__(self, host: Host) -> None:
         self.host = host
-        self.now = host.stage.now
+        self.now = host.now
         self._said: list[str] = []
         self._answer_effects()
 
@@ -38,7 +38,7 @@ class Script:
     def wait(self, seconds: float) -> None:
         end = self.now + seconds
         # One timer at a time: the next may start only when the speech that this one sets off has ended.
-        while (due := self.host.stage.timers.next()) and due[0] < end:
+        while (due := self.host.timers.next()) and due[0] < end:
             self._move_to(due[0])
         self._move_to(end)
 

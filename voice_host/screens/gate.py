@@ -26,6 +26,14 @@ def listen(address: str, port: int | None) -> socket.socket:
         raise BadInput(f"The screens cannot listen on {address}, port {port or 'any'}: {error.strerror}.") from None
 
 
+def listen_again(address: str, port: int | None) -> socket.socket:
+    """On the port of an earlier start, or else on any."""
+    try:
+        return listen(address, port)
+    except BadInput:
+        return listen(address, None)
+
+
 def remote_address(transport: asyncio.BaseTransport) -> str | None:
     """None for a connection from this machine."""
     peer = (transport.get_extra_info("peername") or ("unknown",))[0]

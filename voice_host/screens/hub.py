@@ -2,17 +2,19 @@
 
 import asyncio
 import time
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
-from voice_host.events import Drawn, PhonesChanged, Post, SetUp, Tapped
-from voice_host.game.pieces import State
+from voice_host.events import CardShown, Changed, Joined, Post, SetUp, Tapped
 from voice_host.scene import Scene
 from voice_host.screens import limits
-from voice_host.screens.messages import Erase, Free, Message, Sit
-from voice_host.screens.pad import Ink, Pad, Seen
-from voice_host.screens.seats import Device, Seats
-from voice_host.screens.view import BETWEEN_CARDS, Role, Screen, View, buttons, may_draw, view
+from voice_host.screens.drawing import Drawing
+from voice_host.screens.messages import Erase, Free, Ink, Message, Shown, Sit, Withdraw
+from voice_host.screens.pad import Seen
+from voice_host.screens.presence import Presence
+from voice_host.screens.seats import Seats, Visitor
+from voice_host.screens.view import Role, Screen, View, buttons, card_in_play, may_draw, view
 
 _SAME_MOMENT = 0.1  # seconds; the end of the sand is worked out anew for every scene
 
@@ -22,34 +24,38 @@ class Client:
     """It has no queue. It is sent the difference from what it has, so a slow one skips states and costs nothing."""
 
     screen: Screen
-    device: Device | None = None
+    device: Visitor | None = None
     stale: asyncio.Event = field(default_factory=asyncio.Event)
     has: View = field(default_factory=dict)
     ink: Seen = field(default_factory=Seen)
     edition: int = -1
     pulse_due: bool = False
     level: float | None = None
+    confirmed: int | None = None  # the viewing that it last said it shows
+    owes_since: float | None = None  # that word on a later one
     actions: limits.Allowance = field(default_factory=lambda: limits.Allowance(*limits.ACTIONS))
 
 
 class Hub:
-    def __init__(self, post: Post) -> None:
-        self._post = post
+    def __init__(
+        self, post: Post, seats: Mapping[str, Visitor], keep_seats: Callable[[Mapping[str, Visitor]], None]
+    ) -> None:
+        self._post, self._keep_seats = post, keep_seats
         self._scene: Scene | None = None
         self._edition = 0  # of the scene and the seats
         self._clients: set[Client] = set()
-        self._seats = Seats()
-        self._phones: frozenset[str] = frozenset()
-        self._pad = Pad()
-        self._pad_serial: int | None = None
-        self._pad_posted = self._pad.seen
+        self._seats, self._kept = Seats(seats), seats
+        self._presence = Presence(post)
+        self._drawing = Drawing(post)
         self._level = 0.0
+        self._leaving = False
 
     def show(self, scene: Scene) -> None:
-        before, self._scene = self._scene, scene
-        players = [player for team in scene.teams for player in team.players]
-        self._seats.follow(players, card_in_play=scene.state not in BETWEEN_CARDS)
-        self._keep_pad(before, scene)
+        self._scene = scene
+        settled = bool(scene.teams) and not scene.question
+        self._seats.rename(scene.renamed, scene.teams)
+        self._seats.follow(scene.teams, card_in_play=card_in_play(scene), settled=settled)
+        self._drawing.follow(scene)
         self._changed()
 
     def connect(self, client: Client) -> None:
@@ -69,29 +75,53 @@ class Hub:
 
     def pulse(self) -> None:
         """A page cannot see pings, and must notice a dead link to hide its card."""
+        self._drawing.hand_over()
+        self._pass_on_a_newcomer()
         for client in self._clients:
             client.pulse_due = True
             client.stale.set()
 
+    def check_presence(self) -> None:
+        now = time.monotonic()
+        silent = {one for one in self._clients if now - (one.owes_since or now) > limits.CONFIRM_SECONDS}
+        self._presence.note({*map(self._role, self._clients - silent)}, {*map(self._role, silent)}, now)
+
+    def say_goodbye(self) -> None:
+        self._leaving = True
+        self._wake()
+
+    @property
+    def deserted(self) -> bool:
+        return not self._clients
+
     def receive(self, client: Client, message: Message) -> None:
         scene, role = self._scene, self._role(client)
-        if scene is None or not (isinstance(message, Ink) or client.actions.spend()):
+        if scene is None or not (isinstance(message, Ink | Shown) or client.actions.spend()):
             return
         shared = role.screen is not Screen.PHONE
         match message:
             case Tapped(command, value, step) if step == scene.step:
                 if any((button.command, button.value) == (command, value) for button in buttons(scene, role)):
                     self._post(message)
-            case SetUp() if shared and scene.state is State.SETUP:
+            case SetUp() | Changed() if shared and scene.changeable:
                 self._post(message)
-            case Sit(player) if client.device is not None:
-                self._seats.take(client.device, player)
-                self._changed()
+            case Shown(viewing):
+                client.owes_since = None
+                self.check_presence()
+                if viewing == client.has.get("viewing") != client.confirmed:
+                    client.confirmed = viewing
+                    self._post(CardShown(viewing, role.player))
+            case Sit() | Joined() | Withdraw() if client.device is not None:
+                self._seat(client.device, message)
             case Free(player) if shared:
                 self._seats.free(player)
                 self._changed()
-            case Ink() | Erase() if may_draw(scene, role):
-                self._draw(message)
+            case Ink():
+                self._drawing.add(role, message)
+                self._wake()
+            case Erase(everything) if may_draw(scene, role):
+                (self._drawing.pad.clear if everything else self._drawing.pad.undo)()
+                self._wake()
 
     def news(self, client: Client) -> dict[str, Any] | None:
         """What the client lacks, which it is then taken to have.
@@ -109,8 +139,12 @@ class Hub:
             if changes:
                 client.has |= changes
                 news["view"] = changes
-        if client.ink != self._pad.seen:
-            news["ink"], client.ink = self._pad.since(client.ink), self._pad.seen
+            if changes.get("viewing"):
+                client.confirmed, client.owes_since = None, client.owes_since or time.monotonic()
+        if client.ink != (pad := self._drawing.pad).seen:
+            news["ink"], client.ink = pad.since(client.ink), pad.seen
+        if self._leaving:
+            news["goodbye"] = True
         if client.screen is not Screen.PHONE and client.level != self._level:
             news["level"] = client.level = self._level
         if not news and not client.pulse_due:
@@ -121,47 +155,44 @@ class Hub:
     def _role(self, client: Client) -> Role:
         return Role(client.screen) if client.device is None else self._seats.role(client.device)
 
-    def _seating(self, client: Client) -> dict[str, list[str]]:
-        if client.device is not None:
-            return {"offered": self._seats.offered(client.device)}
+    def _seating(self, client: Client) -> dict[str, Any]:
+        seats = self._seats
+        if (device := client.device) is not None:
+            return {
+                "offered": seats.offered(device),
+                "may_join": seats.may_join(device),
+                "waiting": seats.waiting_as(device),
+            }
         present = {self._role(other).player for other in self._clients}
-        taken = self._seats.taken()
-        return {"taken": taken, "present": [player for player in taken if player in present]}
+        return {"taken": seats.taken(), "present": [player for player in seats.taken() if player in present]}
+
+    def _seat(self, device: Visitor, message: Sit | Joined | Withdraw) -> None:
+        match message:
+            case Sit(player):
+                self._seats.take(device, player)
+            case Joined():
+                self._seats.ask_to_join(device, message)
+                self._pass_on_a_newcomer()
+            case Withdraw():
+                self._seats.withdraw(device)
+        self._changed()
+
+    def _pass_on_a_newcomer(self) -> None:
+        """One at a time, since the host may have a question about each."""
+        if self._scene and self._scene.changeable and (wish := self._seats.next_newcomer()):
+            self._post(wish)
 
     def _changed(self) -> None:
         self._edition += 1
         self._wake()
-        # A late phone shows no card, so the host must not count on it in place of the card window.
-        roles = map(self._role, self._clients)
-        phones = frozenset(role.player for role in roles if role.player is not None and not role.late)
-        if phones != self._phones:
-            self._phones = phones
-            self._post(PhonesChanged(phones))
+        self.check_presence()
+        if (held := self._seats.held()) != self._kept:
+            self._kept = held
+            self._keep_seats(held)
 
     def _wake(self) -> None:
         for client in self._clients:
             client.stale.set()
-
-    def _draw(self, message: Ink | Erase) -> None:
-        if isinstance(message, Ink):
-            self._pad.add(message)
-        elif message.everything:
-            self._pad.clear()
-        else:
-            self._pad.undo()
-        self._wake()
-
-    def _keep_pad(self, before: Scene | None, scene: Scene) -> None:
-        if scene.state is not State.PERFORMING and self._pad_serial is not None and self._pad.seen != self._pad_posted:
-            self._pad_posted = self._pad.seen
-            self._post(Drawn(self._pad_serial, self._pad.as_json()))
-        if scene.turn is None or scene.state in BETWEEN_CARDS or scene.state is State.PAUSED:
-            return
-        # The sheet outlasts the ruling, for an undo. Serials begin again with each game, so they alone do not tell.
-        drew_a_card = before is not None and before.state in BETWEEN_CARDS and scene.state is not State.CONFIRMING
-        if drew_a_card or scene.turn.serial != self._pad_serial:
-            self._pad.new_sheet()
-            self._pad_serial, self._pad_posted = scene.turn.serial, self._pad.seen
 
 
 def _differs(old: Any, new: Any) -> bool:

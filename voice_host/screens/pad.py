@@ -1,7 +1,8 @@
 """The drawing of the round in play, on a square of 1000 by 1000."""
 
 import json
-from dataclasses import dataclass
+import secrets
+from dataclasses import dataclass, replace
 from typing import Any
 
 from voice_host.screens.limits import DRAWING_POINTS
@@ -11,11 +12,15 @@ PENS = 6
 
 
 @dataclass(frozen=True)
-class Ink:
-    """A piece of a stroke. `points` is x, y, x, y and so on."""
+class Piece:
+    """Of a stroke, which its page has numbered. `points` is x, y, x, y and so on, and `offset` of those came before.
 
-    starts: bool
+    A page sends again whatever it has not seen come back, so a piece may come twice, and pens may take turns.
+    """
+
+    stroke: int
     pen: int
+    offset: int
     points: tuple[int, ...]
 
 
@@ -29,20 +34,29 @@ class Seen:
 
 class Pad:
     def __init__(self) -> None:
-        self._pieces: list[Ink] = []
-        self._cleared: list[Ink] = []
         self._edition = 0
-        self._points = 0
+        self.new_sheet()
 
     @property
     def seen(self) -> Seen:
         return Seen(self._edition, len(self._pieces))
 
-    def add(self, ink: Ink) -> None:
-        if self._points + len(ink.points) // 2 > DRAWING_POINTS:
-            return
-        self._points += len(ink.points) // 2
-        self._pieces.append(ink if self._pieces else Ink(True, ink.pen, ink.points))
+    def new_sheet(self) -> None:
+        self.sheet = secrets.randbits(32)  # not a count: ink for an earlier sheet may come even after a restart
+        self._cleared: list[Piece] = []
+        self._lengths: dict[int, int] = {}  # of every stroke that was ever on the sheet
+        self._replace([])
+
+    def add(self, piece: Piece) -> None:
+        known = self._lengths.get(piece.stroke, 0)
+        points = piece.points[known - piece.offset :] if piece.offset <= known else ()
+        erased = known > 0 and piece.stroke not in self._strokes
+        full = self._points + len(points) // 2 > DRAWING_POINTS or len(self._lengths) > DRAWING_POINTS
+        if points and not erased and not full:
+            self._points += len(points) // 2
+            self._lengths[piece.stroke] = known + len(points)
+            self._strokes.add(piece.stroke)
+            self._pieces.append(replace(piece, offset=known, points=points))
 
     def undo(self) -> None:
         """Takes back the last stroke or, on an empty pad, the clearing of it."""
@@ -50,31 +64,30 @@ class Pad:
             self._replace(self._cleared)
             self._cleared = []
             return
-        self._replace(self._pieces[: max(index for index, ink in enumerate(self._pieces) if ink.starts)])
+        last = next(piece.stroke for piece in reversed(self._pieces) if piece.offset == 0)
+        self._replace([piece for piece in self._pieces if piece.stroke != last])
 
     def clear(self) -> None:
         self._cleared = self._pieces or self._cleared
         self._replace([])
 
-    def new_sheet(self) -> None:
-        self._cleared = []
-        self._replace([])
-
     def since(self, seen: Seen) -> dict[str, Any]:
         whole = seen.edition != self._edition
-        pieces = self._pieces[0 if whole else seen.pieces :]
-        return {"whole": whole, "pieces": [[ink.starts, ink.pen, ink.points] for ink in pieces]}
+        pieces = [[piece.stroke, piece.pen, piece.points] for piece in self._pieces[0 if whole else seen.pieces :]]
+        if not whole:
+            return {"whole": False, "pieces": pieces}
+        erased = sorted(self._lengths.keys() - self._strokes)
+        return {"whole": True, "pieces": pieces, "sheet": self.sheet, "erased": erased}
 
     def as_json(self) -> str:
         """A list of strokes, each a pen and its points."""
-        strokes: list[tuple[int, list[int]]] = []
-        for ink in self._pieces:
-            if ink.starts:
-                strokes.append((ink.pen, []))
-            strokes[-1][1].extend(ink.points)
-        return json.dumps(strokes, separators=(",", ":"))
+        strokes: dict[int, tuple[int, list[int]]] = {}
+        for piece in self._pieces:
+            strokes.setdefault(piece.stroke, (piece.pen, []))[1].extend(piece.points)
+        return json.dumps(list(strokes.values()), separators=(",", ":"))
 
-    def _replace(self, pieces: list[Ink]) -> None:
+    def _replace(self, pieces: list[Piece]) -> None:
         self._pieces = pieces
-        self._points = sum(len(ink.points) for ink in pieces) // 2
+        self._strokes = {piece.stroke for piece in pieces}
+        self._points = sum(len(piece.points) for piece in pieces) // 2
         self._edition += 1

@@ -1,9 +1,11 @@
 """The files that a browser loads. They are the same all game long, and hold nothing of a Scene."""
 
+import hashlib
 import html
 import json
 from collections.abc import Mapping
 from importlib.resources import files
+from string import Template
 from typing import Any
 
 from voice_host.screens.view import Screen
@@ -18,7 +20,19 @@ def static_files() -> dict[str, tuple[bytes, str]]:
     return {file.name: (file.read_bytes(), kind) for file, kind in typed if kind}
 
 
-def page(screen: Screen, language_code: str, settings: Mapping[str, Any]) -> str:
-    template = (_STATIC / ("phone.html" if screen is Screen.PHONE else "table.html")).read_text(encoding="utf-8")
-    data = json.dumps({"screen": screen, **settings}, default=dict).replace("<", "\\u003c")
-    return template.replace("$language", html.escape(language_code)).replace("$settings", data)
+def static_text(name: str) -> str:
+    return (_STATIC / name).read_text(encoding="utf-8")
+
+
+def page(screen: Screen, language_code: str, settings: Mapping[str, Any]) -> tuple[str, str]:
+    """The page, and an edition that changes with its settings."""
+    edition = hashlib.sha256(json.dumps(settings, default=dict).encode()).hexdigest()[:16]
+    data = json.dumps({"screen": screen, "edition": edition, **settings}, default=dict).replace("<", "\\u003c")
+    template = Template(static_text("phone.html" if screen is Screen.PHONE else "table.html"))
+    return template.substitute(language=html.escape(language_code), settings=data), edition
+
+
+def dead_end(language_code: str, strings: Mapping[str, Any]) -> str:
+    """For an address that leads nowhere, such as that of an earlier game."""
+    texts = {"language": language_code, **{key: strings[key] for key in ("dead_title", "dead_phone", "dead_screen")}}
+    return Template(static_text("dead-end.html")).substitute({key: html.escape(text) for key, text in texts.items()})

@@ -7,21 +7,25 @@ import logging
 import socket
 import threading
 from collections.abc import Callable, Mapping
+from dataclasses import replace
 from typing import Any
 
 from aiohttp import web
 
-from voice_host.events import Post
+from voice_host.events import AccessChanged, AddressMoved, Post
 from voice_host.scene import Scene
 from voice_host.screens import address
-from voice_host.screens.gate import Gate, listen
+from voice_host.screens.access import read_access, write_access
+from voice_host.screens.gate import Gate, listen, listen_again
 from voice_host.screens.hub import Hub
-from voice_host.screens.pages import page
-from voice_host.screens.site import Door, Site, new_token
+from voice_host.screens.pages import dead_end, page
+from voice_host.screens.seats import Visitor
+from voice_host.screens.site import Door, Site
 from voice_host.screens.view import Screen
 
 _TICK_SECONDS = 0.1
 _TICKS_TO_A_PULSE = 15
+_GOODBYE_SECONDS = 0.5
 
 # aiohttp logs a traceback for every malformed request. Unless logging is set up, those stay off the players' terminal.
 _log = logging.getLogger(__name__)
@@ -29,7 +33,10 @@ _log.addHandler(logging.NullHandler())
 
 
 class Screens:
-    """Binds at once, or raises BadInput, and serves from its own thread. `post` and `level` are called from there."""
+    """Binds at once, or raises BadInput, and serves from its own thread. `post` and `level` are called from there.
+
+    `access` is that of an earlier `AccessChanged`. With it, the pages and seats of that start work again.
+    """
 
     def __init__(
         self,
@@ -40,31 +47,44 @@ class Screens:
         *,
         phones: bool,
         port: int | None,
+        access: str | None = None,
     ) -> None:
-        shared = listen("0.0.0.0" if phones else address.LOOPBACK, port)
+        before = read_access(access)
+        reach = "0.0.0.0" if phones else address.LOOPBACK
+        shared = listen(reach, port) if port else listen_again(reach, before.port)
         # With a socket of its own, the card window is out of the network's reach whatever a request claims.
-        private = listen(address.LOOPBACK, None) if phones else shared
+        private = listen_again(address.LOOPBACK, before.card_port) if phones else shared
         self.network_address = address.network_address(address.interfaces()) if phones else None
+        ports = {"port": shared.getsockname()[1], "card_port": private.getsockname()[1]}
+        now = replace(before, address=self.network_address or before.address, **ports)
+        moved = access is not None and (before.port != now.port or before.address not in (None, now.address))
         self.urls: dict[str, str] = {}
         self._doors: dict[str, Door] = {}
+        self._dead_end = dead_end(language_code, strings)
 
         def open_door(name: str, screen: Screen, host: str, listener: socket.socket, **settings: Any) -> None:
-            text = page(screen, language_code, {"strings": strings, **settings})
-            door = self._doors[name] = Door(screen, new_token(), listener.getsockname()[1], text)
+            text, edition = page(screen, language_code, {"strings": strings, **settings})
+            door = self._doors[name] = Door(screen, now.tokens[name], listener.getsockname()[1], text, edition)
             self.urls[name] = f"http://{host}:{door.port}/{name}/{door.token}"
+
+        def keep(seats: Mapping[str, Visitor]) -> None:
+            post(AccessChanged(write_access(replace(now, seats=seats)), phones))
 
         join = None
         if phones:
             open_door("join", Screen.PHONE, self.network_address or address.LOOPBACK, shared)
-            url = self.urls["join"]
-            join = {"url": url, "qr": address.qr_outline(url), "reachable": self.network_address is not None}
+            url, reachable = self.urls["join"], self.network_address is not None
+            join = {"url": url, "qr": address.qr_outline(url), "reachable": reachable, "moved": moved}
         open_door("table", Screen.TABLE, address.LOOPBACK, shared, join=join)
         open_door("card", Screen.CARD, address.LOOPBACK, private, join=join, table=self.urls["table"])
+        keep(now.seats)
+        if moved:
+            post(AddressMoved(phones))
 
         self._level = level
         self._closing = threading.Event()
         self._stop = asyncio.Event()
-        self._hub = Hub(lambda event: None if self._closing.is_set() else post(event))
+        self._hub = Hub(lambda event: None if self._closing.is_set() else post(event), now.seats, keep)
         self._loop = asyncio.new_event_loop()
         self._thread = threading.Thread(target=self._run, args=({shared, private},), name="screens", daemon=True)
         self._thread.start()
@@ -74,10 +94,10 @@ class Screens:
         self._soon(lambda: self._hub.show(scene))
 
     def close(self) -> None:
-        """Drops every connection without waiting for any client."""
+        """Says goodbye, and drops whoever has not hung up a moment later."""
         self._closing.set()
         self._soon(self._stop.set)
-        self._thread.join(timeout=1)
+        self._thread.join(timeout=1 + _GOODBYE_SECONDS)
 
     def _soon(self, action: Callable[[], None]) -> None:
         with contextlib.suppress(RuntimeError):  # closed already
@@ -89,7 +109,7 @@ class Screens:
 
     async def _serve(self, listeners: set[socket.socket]) -> None:
         gate = Gate(lambda: http())
-        site = Site(self._doors, self._hub, gate.keep)
+        site = Site(self._doors, self._dead_end, self._hub, gate.keep)
         http: web.Server = web.Server(site.handle, logger=_log, access_log=None, lingering_time=0)
         servers = [await self._loop.create_server(gate.protocol, sock=listener) for listener in listeners]
         ticking = asyncio.create_task(self._tick())
@@ -97,6 +117,10 @@ class Screens:
         ticking.cancel()
         for server in servers:
             server.close()
+        self._hub.say_goodbye()
+        deadline = self._loop.time() + _GOODBYE_SECONDS
+        while not self._hub.deserted and self._loop.time() < deadline:
+            await asyncio.sleep(0.01)
         gate.close()
         await asyncio.sleep(0)  # the sockets close on the loop's next turn
 
@@ -104,5 +128,6 @@ class Screens:
         for tick in itertools.count():
             await asyncio.sleep(_TICK_SECONDS)
             self._hub.hear(round(float(self._level()), 1))
+            self._hub.check_presence()
             if tick % _TICKS_TO_A_PULSE == 0:
                 self._hub.pulse()

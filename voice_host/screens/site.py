@@ -10,15 +10,16 @@ from dataclasses import dataclass
 from aiohttp import WSMsgType, web
 
 from voice_host.screens import limits
+from voice_host.screens.access import new_token
 from voice_host.screens.gate import remote_address
 from voice_host.screens.hub import Client, Hub
 from voice_host.screens.messages import Malformed, parse
 from voice_host.screens.pages import static_files
-from voice_host.screens.seats import Device
+from voice_host.screens.seats import Visitor
 from voice_host.screens.view import Screen
 
 _COOKIE = "phone"
-_COOKIE_SECONDS = 24 * 3600
+_COOKIE_SECONDS = 30 * 24 * 3600
 _HEADERS = {
     "Cache-Control": "no-store",
     "Cross-Origin-Resource-Policy": "same-origin",
@@ -27,7 +28,7 @@ _HEADERS = {
 }
 # The socket is named in full because older Safari does not count ws: as 'self'.
 _POLICY = (
-    "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src ws://{host}; "
+    "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self' ws://{host}; "
     "base-uri 'none'; form-action 'none'; frame-ancestors 'none'; require-trusted-types-for 'script'"
 )
 
@@ -40,15 +41,14 @@ class Door:
     token: str
     port: int
     page: str
-
-
-def new_token() -> str:
-    return secrets.token_urlsafe(16)
+    edition: str  # of the page, so that one from before a restart knows whether to load itself again
 
 
 class Site:
-    def __init__(self, doors: Mapping[str, Door], hub: Hub, keep: Callable[[asyncio.BaseTransport], None]) -> None:
-        self._doors, self._hub, self._keep = doors, hub, keep
+    def __init__(
+        self, doors: Mapping[str, Door], dead_end: str, hub: Hub, keep: Callable[[asyncio.BaseTransport], None]
+    ) -> None:
+        self._doors, self._dead_end, self._hub, self._keep = doors, dead_end, hub, keep
         self._static = static_files()
 
     async def handle(self, request: web.BaseRequest) -> web.StreamResponse:
@@ -70,7 +70,7 @@ class Site:
                 return _page(request, door, host)
             case [name, token, "socket"] if door := self._door(name, token, port):
                 return await self._socket(request, transport, door) if origin else _response(b"Forbidden", status=403)
-        return _response(b"Not found. Each start of voice-host has new addresses.", status=404)
+        return _html(self._dead_end, host, status=404)
 
     def _door(self, name: str, token: str, port: int) -> Door | None:
         door = self._doors.get(name)
@@ -89,9 +89,9 @@ class Site:
         self._keep(transport)
         client = Client(door.screen)
         if door.screen is Screen.PHONE:
-            client.device = Device(request.cookies.get(_COOKIE) or new_token(), remote_address(transport))
+            client.device = Visitor(request.cookies.get(_COOKIE) or new_token(), remote_address(transport))
         self._hub.connect(client)
-        writing = asyncio.create_task(self._write(socket, client))
+        writing = asyncio.create_task(self._write(socket, client, door))
         try:
             with contextlib.suppress(Malformed, ConnectionError):
                 await self._read(socket, client)
@@ -113,17 +113,23 @@ class Site:
             elif message.type is not WSMsgType.PONG:
                 return
 
-    async def _write(self, socket: web.WebSocketResponse, client: Client) -> None:
+    async def _write(self, socket: web.WebSocketResponse, client: Client, door: Door) -> None:
         with contextlib.suppress(ConnectionError):
+            await socket.send_json({"edition": door.edition})
             while await client.stale.wait():
                 client.stale.clear()
                 if news := self._hub.news(client):
                     await socket.send_str(json.dumps(news, separators=(",", ":")))
 
 
-def _page(request: web.BaseRequest, door: Door, host: str) -> web.Response:
-    response = _response(door.page.encode(), "text/html")
+def _html(page: str, host: str, status: int = 200) -> web.Response:
+    response = _response(page.encode(), "text/html", status)
     response.headers["Content-Security-Policy"] = _POLICY.format(host=host)
+    return response
+
+
+def _page(request: web.BaseRequest, door: Door, host: str) -> web.Response:
+    response = _html(door.page, host)
     if door.screen is Screen.PHONE and not request.cookies.get(_COOKIE):
         # Lax, because a strict cookie is left out when a scanner app opens the link, and would then be replaced.
         response.set_cookie(

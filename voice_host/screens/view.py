@@ -4,8 +4,10 @@ from dataclasses import asdict, dataclass
 from enum import StrEnum
 from typing import Any
 
-from voice_host.game.pieces import Colour, Mode, State
-from voice_host.scene import Button, Played, Scene
+from voice_host.game.awards import whole_seconds
+from voice_host.game.pieces import Colour, Mode, Outcome, State
+from voice_host.intents import Command
+from voice_host.scene import Button, Played, Sand, Scene
 
 View = dict[str, Any]
 
@@ -42,16 +44,19 @@ class Duty(StrEnum):
     ONLOOKER = "onlooker"
 
 
-BETWEEN_CARDS = frozenset({State.SETUP, State.CHOOSING_DECK, State.FINISHED})
+_BETWEEN_CARDS = frozenset({State.SETUP, State.CHOOSING_DECK, State.FINISHED})
+_JUDGED = frozenset({State.PERFORMING, State.CONFIRMING, State.CLAIMING})
 _FIELDS = {colour: (colour.value, colour.mode.value) for colour in Colour}
-_RULING = frozenset({"accept", "foul", "reject"})
-_DEMONSTRATING = frozenset({"deck", "phrase", "ready", "give_up"})
-_CLAIMING = frozenset({"claim", "nobody"})
+_ANSWERS = frozenset({Command.YES, Command.NO})
+_RULING = frozenset({Command.ACCEPT, Command.FOUL, Command.REJECT})
+_DEMONSTRATING = frozenset({Command.DECK, Command.PHRASE, Command.READY, Command.NEW_CARD, Command.GIVE_UP})
+_CLAIMING = frozenset({Command.CLAIM, Command.NOBODY})
 
 
 def view(scene: Scene, role: Role) -> View:
     """Plain values for JSON. For a role that may not see the card, they do not depend on `scene.secret` at all."""
-    finished = scene.state is State.FINISHED
+    finished = scene.state is State.FINISHED or scene.leaving
+    shared = role.screen is not Screen.PHONE
     return {
         "step": scene.step,
         "state": scene.state.value,
@@ -63,20 +68,36 @@ def view(scene: Scene, role: Role) -> View:
         "turn": _turn(scene),
         "you": _you(scene, role),
         "card": _card(scene, role),
+        "viewing": scene.secret.viewing or None if scene.secret and _sees_card(scene, role) else None,
         "slips": _slips(scene, role),
-        "sand": _sand(scene),
+        "sand": _sand(scene, scene.sand),
+        "time_left": _sand(scene, scene.time_left),
+        "last_lap": scene.last_lap,
         "countdown": None if scene.countdown is None else {"ends": scene.at + scene.countdown},
-        "buttons": [asdict(button) for button in buttons(scene, role)],
+        "buttons": [asdict(button) | _effect(scene, button) for button in buttons(scene, role)],
+        "changeable": scene.changeable,
+        "forms_asked": scene.forms_asked if shared else 0,
         "may_draw": may_draw(scene, role),
         "subtitle": scene.subtitle,
-        "notices": [] if role.screen is Screen.PHONE else list(scene.notices),
+        "question": scene.question,
+        "no_screen": scene.no_screen,
+        "notices": list(scene.notices) if shared else [],
+        "progress": [asdict(progress) for progress in scene.progress] if shared else [],
         "listening": scene.listening,
         "rounds": len(scene.played),
-        "last": _round(scene.played[-1]) if scene.played and scene.state in BETWEEN_CARDS else None,
+        "last": _round(scene.played[-1]) if scene.played and scene.state in _BETWEEN_CARDS else None,
+        "over": finished,
         "recap": [_round(played) | {"drawing": played.drawing} for played in scene.played] if finished else [],
         "winners": list(scene.winners),
-        "awards": [asdict(award) for award in scene.awards] if finished else [],
+        "tally": list(scene.tally) if finished else [],
+        "awards": [{"title": award.title, "text": award.text} for award in scene.awards] if finished else [],
     }
+
+
+def card_in_play(scene: Scene) -> bool:
+    if scene.state is State.PAUSED:
+        return scene.turn is not None and scene.turn.deck is not None
+    return scene.state not in _BETWEEN_CARDS
 
 
 def duty(scene: Scene, role: Role) -> Duty:
@@ -90,12 +111,19 @@ def duty(scene: Scene, role: Role) -> Duty:
 
 def buttons(scene: Scene, role: Role) -> tuple[Button, ...]:
     """The only taps that are taken from this role."""
+    if scene.leaving:
+        return ()
     if role.screen is not Screen.PHONE:
         return scene.buttons
-    allowed = {
-        Duty.DEMONSTRATOR: _DEMONSTRATING | _RULING | _CLAIMING if _open(scene) else _DEMONSTRATING,
-        Duty.JUDGE: _RULING,
-    }.get(duty(scene, role), frozenset())
+    allowed: frozenset[Command] = frozenset()
+    judged = scene.state in _JUDGED
+    match duty(scene, role):
+        case Duty.DEMONSTRATOR if _open(scene):
+            allowed = _DEMONSTRATING | _RULING | _CLAIMING | _ANSWERS
+        case Duty.DEMONSTRATOR:
+            allowed = _DEMONSTRATING if judged else _DEMONSTRATING | _ANSWERS
+        case Duty.JUDGE if judged:
+            allowed = _RULING | _ANSWERS
     return tuple(button for button in scene.buttons if button.command in allowed)
 
 
@@ -103,6 +131,22 @@ def may_draw(scene: Scene, role: Role) -> bool:
     if scene.state is not State.PERFORMING or scene.turn is None or scene.turn.mode is not Mode.DRAW:
         return False
     return role.screen is Screen.CARD or duty(scene, role) is Duty.DEMONSTRATOR
+
+
+def _effect(scene: Scene, button: Button) -> View:
+    """Once the sand has stopped, "accept" and "reject" alone do not say what they would do."""
+    if scene.turn is None or scene.state not in (State.CONFIRMING, State.CLAIMING):
+        return {}
+    sand_is_left = scene.sand is not None and scene.sand.seconds_left > 0
+    effects: dict[Command, str] = {
+        Command.ACCEPT: Outcome.GUESSED,
+        Command.FOUL: Outcome.FOUL,
+        Command.REJECT: "play_on" if sand_is_left else Outcome.NO_POINTS,
+    }
+    if button.command not in effects:
+        return {}
+    effect, proposed = effects[button.command], scene.turn.outcome
+    return {"effect": effect, "overrules": proposed not in (None, effect)}
 
 
 def _alone(scene: Scene) -> bool:
@@ -134,7 +178,7 @@ def _you(scene: Scene, role: Role) -> View | None:
 
 def _sees_card(scene: Scene, role: Role) -> bool:
     secret = scene.secret
-    if secret is None or scene.state is State.PAUSED or scene.state in BETWEEN_CARDS:
+    if secret is None or scene.state is State.PAUSED or scene.state in _BETWEEN_CARDS or scene.leaving:
         return False
     if role.screen is Screen.CARD:
         return secret.on_card_window
@@ -158,13 +202,11 @@ def _slips(scene: Scene, role: Role) -> list[str]:
     return list(scene.secret.slips)
 
 
-def _sand(scene: Scene) -> View | None:
+def _sand(scene: Scene, sand: Sand | None) -> View | None:
     """Running sand is given by its end, so that a scene in which only the secret changed looks like the one before."""
-    if scene.sand is None:
+    if sand is None:
         return None
-    if scene.sand.running:
-        return {"ends": scene.at + scene.sand.seconds_left}
-    return {"left": scene.sand.seconds_left}
+    return {"ends": scene.at + sand.seconds_left} if sand.running else {"left": sand.seconds_left}
 
 
 def _round(played: Played) -> View:
@@ -177,7 +219,7 @@ def _round(played: Played) -> View:
         "team": played.team,
         "demonstrator": played.demonstrator,
         "outcome": played.outcome,
-        "guessed_by": played.guessed_by,
-        "seconds": played.seconds,
+        "rival": played.rival,
+        "seconds": whole_seconds(played.seconds),
         "steps": [asdict(step) for step in played.steps],
     }

@@ -1,24 +1,24 @@
 """Opens the card window in a browser of its own, and leaves nothing of it behind."""
 
-import atexit
-import contextlib
 import json
+import math
 import os
 import shutil
-import signal
-import subprocess
 import sys
 import tempfile
 import threading
 import time
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 
 from voice_host.errors import Unavailable
+from voice_host.screens.window_process import PROFILE, Launch
+from voice_host.words.texts import localised
+from voice_host.worker import Child
 
 _CHROMIUMS = (
     *("chromium", "chromium-browser", "google-chrome", "google-chrome-stable", "chrome"),
-    *("microsoft-edge", "msedge", "brave-browser", "vivaldi"),
+    *("microsoft-edge", "msedge", "brave-browser", "brave", "vivaldi"),
 )
 _CHROMIUM_PLACES = (
     *(f"{name}.app/Contents/MacOS/{name}" for name in ("Google Chrome", "Chromium", "Microsoft Edge", "Brave Browser")),
@@ -58,84 +58,81 @@ _FIREFOX_PREFERENCES = {
     "network.proxy.type": 0,
     "termsofuse.bypassNotification": True,
 }
-_BY_HAND = "or open the card window's address in a browser on this machine."
+_SNAPS = Path("/snap/bin")
+_STARTING = 10.0  # seconds in which a browser that fails counts as one that does not start
+_CLOSING = 5.0
 
 
 class Window:
-    """With a `profile` the browser is ours, and `close` ends it. Without, it is the user's own and is left alone."""
+    """Tries the browsers in turn until one starts. `failed` gets one line, from another thread, if none does."""
 
-    def __init__(self, command: list[str], profile: Path | None, failed: Callable[[str], None] | None) -> None:
-        self._profile = profile
+    def __init__(self, launches: Sequence[Launch], failed: Callable[[str], None]) -> None:
         self._closed = threading.Event()
-        # A killed browser leaves its lock and shared memory files in TMPDIR, so that is the profile too.
-        environment = os.environ | ({"TMPDIR": str(profile)} if profile else {})
-        quiet = subprocess.DEVNULL
-        try:
-            self._process = subprocess.Popen(
-                command, stdin=quiet, stdout=quiet, stderr=quiet, env=environment, start_new_session=True
-            )
-        except OSError as error:
-            self._remove_profile()
-            raise Unavailable(f"{command[0]} does not start ({error.strerror}). Reinstall it, {_BY_HAND}") from None
-        atexit.register(self.close)
-        threading.Thread(target=self._watch, args=(Path(command[0]).name, failed), daemon=True).start()
+        self._child = Child("voice_host.screens.window_process:serve", "card window", cancelled=self._closed)
+        threading.Thread(target=self._watch, args=(launches, failed), name="browser", daemon=True).start()
 
     def close(self) -> None:
-        if self._closed.is_set():
-            return
         self._closed.set()
-        if self._profile is not None:
-            self._kill()
-            self._process.wait()
-            self._remove_profile()
+        self._child.close(grace=_CLOSING)
 
-    def _watch(self, name: str, failed: Callable[[str], None] | None) -> None:
-        status = self._process.wait()
-        if status != 0 and failed is not None and not self._closed.is_set():
-            failed(f"The card window's browser ({name}) ended with status {status}. Check the display, {_BY_HAND}")
+    def _watch(self, launches: Sequence[Launch], failed: Callable[[str], None]) -> None:
+        try:
+            failure = self._show(launches)
+        except Unavailable as error:
+            failure = str(error)
+        if failure and not self._closed.is_set():
+            failed(failure)
 
-    def _kill(self) -> None:
-        if sys.platform == "win32":
-            if self._process.poll() is None:
-                subprocess.run(["taskkill", "/F", "/T", "/PID", str(self._process.pid)], capture_output=True)
-        else:
-            with contextlib.suppress(ProcessLookupError, PermissionError):
-                os.killpg(self._process.pid, signal.SIGKILL)
+    def _show(self, launches: Sequence[Launch]) -> str | None:
+        failures = []
+        for launch in launches:
+            self._child.send(launch)
+            began, name = time.monotonic(), Path(launch.command[0]).name
+            ending = self._child.receive(math.inf)
+            if ending == 0:
+                return None
+            if isinstance(ending, OSError):
+                failures.append(localised("window.no_start", name=name, cause=ending.strerror))
+            else:
+                failures.append(localised("window.ended", name=name, status=ending))
+            if time.monotonic() > began + _STARTING:
+                return failures[-1]
+        return failures[0]
 
-    def _remove_profile(self) -> None:
-        # The browser's helpers die a moment after it does, and may write a last file meanwhile.
-        for _ in range(20):
-            if self._profile is None or not self._profile.exists():
-                return
-            shutil.rmtree(self._profile, ignore_errors=True)
-            time.sleep(0.02)
 
-
-def find_browser() -> str:
-    """The program that would show the card window. Raises Unavailable with the fix."""
+def find_browsers() -> list[str]:
+    """The programs that could show the card window, the best first. Raises Unavailable with the fix."""
     if sys.platform not in ("win32", "darwin") and not (os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY")):
-        raise Unavailable(f"There is no display for the card window. Start voice-host from a desktop, {_BY_HAND}")
-    found = _find(_CHROMIUMS, _CHROMIUM_PLACES) or _find(_FIREFOXES, _FIREFOX_PLACES) or shutil.which(_opener()[0])
+        raise Unavailable(localised("window.no_display"))
+    found = [*_find(_CHROMIUMS, _CHROMIUM_PLACES), *_find(_FIREFOXES, _FIREFOX_PLACES), *_find(_opener()[:1], ())]
     if not found:
-        raise Unavailable(
-            f"There is no browser for the card window. Install one (sudo apt install chromium), {_BY_HAND}"
-        )
+        raise Unavailable(localised("window.no_browser"))
     return found
 
 
-def open_window(url: str, failed: Callable[[str], None] | None = None) -> Window:
-    """Returns without waiting for the browser. If it then fails, `failed` gets one line, from another thread."""
-    browser = find_browser()
+def open_window(url: str, failed: Callable[[str], None] = lambda failure: None) -> Window:
+    """Returns without waiting for the browser."""
+    return Window([_launch(browser, url) for browser in find_browsers()], failed)
+
+
+def _launch(browser: str, url: str) -> Launch:
     if browser == shutil.which(_opener()[0]):
-        return Window([*_opener(), url], None, failed)
-    profile = _new_profile()
-    if Path(browser).stem.lower() in _FIREFOXES:
-        lines = (f'user_pref("{name}", {json.dumps(value)});\n' for name, value in _FIREFOX_PREFERENCES.items())
-        (profile / "user.js").write_text("".join(lines), encoding="utf-8")
-        return Window([browser, "--no-remote", "--profile", str(profile), "--new-window", url], profile, failed)
+        return Launch([*_opener(), url])
+    name = Path(browser).stem.lower()
+    snap = name.removesuffix("-browser")  # Ubuntu's chromium-browser starts the snap called chromium
+    if (_SNAPS / snap).exists():
+        # A snap has a /tmp of its own, so it would not see a profile in ours.
+        folder, env = Path.home() / "snap" / snap / "common", {}
+    else:
+        # A killed browser leaves its lock and shared memory files in TMPDIR, so that is the profile too.
+        folder, env = _temporary_folder(), {"TMPDIR": PROFILE}
+    if name in _FIREFOXES:
+        lines = "".join(f'user_pref("{key}", {json.dumps(value)});\n' for key, value in _FIREFOX_PREFERENCES.items())
+        command = [browser, "--no-remote", "--profile", PROFILE, "--new-window", url]
+        return Launch(command, folder, {"user.js": lines}, env)
     # Chromium refuses to start as root with its sandbox on.
     as_root = ["--no-sandbox"] if hasattr(os, "geteuid") and os.geteuid() == 0 else []
-    return Window([browser, f"--app={url}", f"--user-data-dir={profile}", *_CHROMIUM_FLAGS, *as_root], profile, failed)
+    return Launch([browser, f"--app={url}", f"--user-data-dir={PROFILE}", *_CHROMIUM_FLAGS, *as_root], folder, env=env)
 
 
 def _opener() -> list[str]:
@@ -143,19 +140,17 @@ def _opener() -> list[str]:
     return {"darwin": ["open"], "win32": ["rundll32", "url.dll,FileProtocolHandler"]}.get(sys.platform, ["xdg-open"])
 
 
-def _new_profile() -> Path:
+def _temporary_folder() -> Path:
     try:
-        return Path(tempfile.mkdtemp(prefix="voice-host-"))
-    except OSError as error:
-        raise Unavailable(
-            f"The card window needs a temporary folder ({error.strerror}). Make room, {_BY_HAND}"
-        ) from None
+        return Path(tempfile.gettempdir())
+    except OSError:
+        raise Unavailable(localised("window.no_room")) from None
 
 
-def _find(names: Iterable[str], places: Iterable[str]) -> str | None:
+def _find(names: Iterable[str], places: Iterable[str]) -> list[str]:
     if sys.platform == "darwin":
         folders = ["/Applications", str(Path.home() / "Applications")]
     else:
         folders = [os.environ.get(name, "") for name in ("PROGRAMFILES", "PROGRAMFILES(X86)", "LOCALAPPDATA")]
     installed = [str(Path(folder, place)) for place in places for folder in folders if folder]
-    return next(filter(None, map(shutil.which, [*names, *installed])), None)
+    return list(filter(None, map(shutil.which, [*names, *installed])))

@@ -1,37 +1,31 @@
 """The microphones and speakers that there are, and the choice of one by name."""
 
-import queue
 from collections.abc import Sequence
+from contextlib import closing
 
 from voice_host.errors import Unavailable
-from voice_host.sound.messages import Device, Devices, Failed
-from voice_host.worker import Worker
-
-NO_ANSWER = "The sound system does not answer. Restart it, or the computer."
+from voice_host.sound.messages import Device, Devices
+from voice_host.words.texts import localised
+from voice_host.worker import Child, Hung
 
 
 def list_devices(timeout: float = 5.0) -> Devices:
     """Raises `Unavailable` without PortAudio, or when the sound system hangs."""
-    answers: queue.SimpleQueue[Devices | Failed] = queue.SimpleQueue()
-    worker = Worker("voice_host.sound.listing_process", answers.put)
-    try:
-        answer = answers.get(timeout=timeout)
-    except queue.Empty:
-        raise Unavailable(NO_ANSWER) from None
-    finally:
-        worker.kill()
-    if isinstance(answer, Failed):
-        raise Unavailable(answer.detail)
-    return answer
+    with closing(Child("voice_host.sound.portaudio:send_devices", "sound system")) as child:
+        try:
+            devices: Devices = child.receive(timeout)
+        except Hung:
+            raise Unavailable(localised("devices.no_answer")) from None
+    return devices
 
 
 def choose(devices: Sequence[Device], name: str | None, kind: str) -> Device:
-    """The default device, or the one whose name is or holds `name`. `kind` is the word for it in a complaint."""
+    """The default device, or the one whose name is or holds `name`. `kind` is "microphone" or "speaker"."""
     if not devices:
-        raise Unavailable(f"No {kind} was found. Plug one in, or check the system's sound settings.")
+        raise Unavailable(localised(f"devices.no_{kind}"))
     wanted = (name or "").strip().casefold()
     fitting = [device for device in devices if wanted in device.name.casefold()]
     if not fitting:
         names = ", ".join(dict.fromkeys(f'"{device.name}"' for device in devices))
-        raise Unavailable(f'No {kind} is called "{name}". Plug it in, or choose one of: {names}.')
+        raise Unavailable(localised(f"devices.unknown_{kind}", name=name, names=names))
     return max(fitting, key=lambda device: (device.name.casefold() == wanted, device.default))

@@ -37,13 +37,6 @@ class Voice:
 
 
 @dataclass(frozen=True)
-class Failed:
-    """A child's last message: the cause and the fix."""
-
-    detail: str
-
-
-@dataclass(frozen=True)
 class Block:
     """Audio that a device took in or gave out. `at` is about when its first sample was in the air."""
 
@@ -69,12 +62,12 @@ class Clip:
 
 
 @dataclass(frozen=True)
-class Hush:
+class FadeOut:
     """Fade out every clip that has a ticket."""
 
 
 @dataclass(frozen=True)
-class Sand:
+class RunSand:
     """Run the hourglass until `ends`. One that has already ended stops it."""
 
     ends: float = 0.0
@@ -86,4 +79,4 @@ class Volume:
     level: float
 
 
-Order = Clip | Chime | Hush | Sand | Volume
+Order = Clip | Chime | FadeOut | RunSand | Volume

@@ -6,17 +6,17 @@ from typing import Any
 
 from voice_host.errors import Unavailable
 from voice_host.sound import portaudio
-from voice_host.sound.child import serve
 from voice_host.sound.devices import choose
 from voice_host.sound.monitor import hears_only_the_speaker
+from voice_host.words.texts import localised
 from voice_host.worker import Parent
 
 VIRTUAL_CHANNELS = 32  # sound servers claim this many or more, whatever is plugged in
 CHECK_EVERY = 2.0
 
 
-def record(parent: Parent) -> None:
-    device = choose(portaudio.query().inputs, parent.inbox.get(), "microphone")
+def serve(parent: Parent) -> None:
+    device = choose(portaudio.query().inputs, parent.receive(), "microphone")
     uplink = portaudio.Uplink(parent)
     zeros = False
 
@@ -29,7 +29,7 @@ def record(parent: Parent) -> None:
 
     def refuse_the_monitor() -> None:
         if has_pactl and hears_only_the_speaker():
-            raise Unavailable("Only the speaker's own sound comes in. Plug a microphone in, or pick it in the system.")
+            raise Unavailable(localised("devices.monitor"))
 
     # All channels, since the microphone may be on any one of them.
     every = device.channels if device.channels < VIRTUAL_CHANNELS else 2
@@ -45,7 +45,3 @@ def record(parent: Parent) -> None:
         if zeros and time.monotonic() > checked + CHECK_EVERY:
             refuse_the_monitor()
             zeros, checked = False, time.monotonic()
-
-
-if __name__ == "__main__":
-    serve(record)

@@ -8,7 +8,7 @@ import numpy as np
 import soxr
 
 from voice_host.sound import tones
-from voice_host.sound.messages import RATE, Chime, Clip, Hush, Order, Sand, Volume
+from voice_host.sound.messages import RATE, Chime, Clip, FadeOut, Order, RunSand, Volume
 from voice_host.sound.tones import Samples
 
 FADE_SECONDS = 0.03
@@ -28,7 +28,7 @@ class Mixer:
         self._tunes = {tune: tune.samples(rate) for tune in [*tones.CHIMES.values(), *tones.GRAINS]}
         self._lock = threading.Lock()
         self._playing: list[_Playing] = []
-        self._sand = Sand()
+        self._sand = RunSand()
         self._last_second: int | None = None
         self._volume = self._gain = 0.0  # until it is told: a host that was turned down must not blurt
 
@@ -38,9 +38,9 @@ class Mixer:
                 self._start(_Playing(soxr.resample(np.frombuffer(data, np.float32), RATE, self.rate), ticket))
             case Chime():
                 self._start(_Playing(self._tunes[tones.CHIMES[order]]))
-            case Hush():
+            case FadeOut():
                 self._fade_speech()
-            case Sand():
+            case RunSand():
                 with self._lock:
                     self._sand, self._last_second = order, None
             case Volume(level):

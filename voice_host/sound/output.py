@@ -4,27 +4,36 @@ import itertools
 import threading
 import time
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
 
 import numpy as np
 
 from voice_host.events import Post, SpeechEnded, SpeechStarted
-from voice_host.sound.messages import RATE, Chime, Clip, Hush, Sand, Volume
+from voice_host.sound.messages import RATE, Chime, Clip, FadeOut, RunSand, Volume
+from voice_host.sound.rendering import Rendering, RenderQueue
+from voice_host.sound.sentences import sentences
 from voice_host.sound.speaker import Speaker
-from voice_host.sound.studio import Studio, Take
 from voice_host.sound.tones import CHIMES, Samples
-from voice_host.sound.voice import Renderer
 
 __all__ = ["Chime", "Sound"]
 
-LONGEST_WAIT = 4.0  # for a line's voice, and for the speaker to open
+SPEAKER_WAIT = 4.0  # for it to open
+VOICE_WAIT = 12.0  # for a sentence: time for Piper to load and be late, and for the system's voice to stand in
 OVERDUE = 1.5
-BREATH = 0.1  # between two lines, whose own silence is trimmed
+BREATH = 0.15  # between two sentences, whose own silence is trimmed
 
 
 def reading_time(text: str) -> float:
     """How long a line that cannot be heard stays the latest on the screens."""
     return min(0.5 + 0.04 * len(text), 5.0)
+
+
+@dataclass(eq=False)
+class _QueuedLine:
+    number: int
+    reading_time: float
+    pieces: list[Rendering]
 
 
 class _Hushed(Exception):
@@ -44,12 +53,12 @@ class Sound:
     ) -> None:
         self._post = post
         self._changed = threading.Condition()
-        self._lines: deque[tuple[int, Take]] = deque()  # the first is the one in hand
+        self._lines: deque[_QueuedLine] = deque()  # the first is the one in hand
         self._tickets = itertools.count()
         self._quiet_until = 0.0
         self._closed = False
         self._speaker = Speaker(device, post, self._wake)
-        self._studio = Studio(Renderer(voice_language, voice, rate), post, self._wake)
+        self._renderer = RenderQueue(voice_language, voice, rate, post, self._wake)
         self.played = self._speaker.played
         self.volume = volume
         self._thread = threading.Thread(target=self._run, name="lines", daemon=True)
@@ -65,17 +74,29 @@ class Sound:
         self._speaker.send(Volume(self._volume))
 
     def say(self, line: int, text: str) -> None:
-        """Queues a line. Unless it is hushed, `SpeechEnded` follows: after a reading time, if it cannot be heard."""
+        """Queues a line. Unless it is hushed, `SpeechEnded` follows: after a reading time, if it cannot be heard.
+
+        Each sentence of it has a `SpeechStarted` of its own.
+        """
         with self._changed:
-            self._lines.append((line, self._studio.order(text)))
+            pieces = [self._renderer.order(sentence) for sentence in sentences(text)]
+            self._lines.append(_QueuedLine(line, reading_time(text), pieces))
             self._changed.notify()
+
+    def foresee(self, lines: Iterable[str]) -> None:
+        """Has these rendered, the first one first, whenever no line is awaited and no sand runs."""
+        self._renderer.foresee(dict.fromkeys(sentence for line in lines for sentence in sentences(line)))
+
+    def look_for_voice(self) -> None:
+        """A model has been downloaded. If it is the voice that should speak, it takes over once it is loaded."""
+        self._renderer.look_for_voice()
 
     def hush(self) -> None:
         """Drops the line being said and those that wait. A chime rings out, and the hourglass runs on."""
         with self._changed:
             self._lines.clear()
-            self._studio.cancel()
-            self._speaker.send(Hush())
+            self._renderer.cancel()
+            self._speaker.send(FadeOut())
             self._changed.notify()
 
     def chime(self, chime: Chime) -> None:
@@ -86,10 +107,12 @@ class Sound:
                 self._quiet_until = max(self._quiet_until, time.monotonic() + CHIMES[chime].seconds)
 
     def run_sand(self, seconds_left: float, total: float) -> None:
-        self._speaker.send(Sand(time.monotonic() + seconds_left, total))
+        self._renderer.hold(True)  # the CPU is the recogniser's now
+        self._speaker.send(RunSand(time.monotonic() + seconds_left, total))
 
     def stop_sand(self) -> None:
-        self._speaker.send(Sand())
+        self._renderer.hold(False)
+        self._speaker.send(RunSand())
 
     def play(self, samples: Samples) -> None:
         """Plays 16 kHz mono samples at once, over whatever else sounds."""
@@ -99,7 +122,7 @@ class Sound:
         self._closed = True
         self.hush()
         self._speaker.close()
-        self._studio.close()
+        self._renderer.close()
         self._thread.join(1)
 
     def _wake(self) -> None:
@@ -110,45 +133,47 @@ class Sound:
         # The lock is held except while waiting, so nothing is played or posted for a line once `hush` has returned.
         with self._changed:
             while self._changed.wait_for(lambda: self._lines or self._closed) and not self._closed:
-                line, take = self._lines[0]
+                line = self._lines[0]
                 try:
-                    self._deliver(take)
+                    self._deliver(line)
                 except _Hushed:
                     continue
                 self._lines.popleft()
-                self._post(SpeechEnded(line))
+                self._post(SpeechEnded(line.number))
 
-    def _deliver(self, take: Take) -> None:
-        speaker, began = self._speaker, time.monotonic()
-        self._wait(take, began + LONGEST_WAIT, lambda: not speaker.opening and (take.done or not speaker.stream))
+    def _deliver(self, line: _QueuedLine) -> None:
+        began = time.monotonic()
+        self._wait(line, began + SPEAKER_WAIT, lambda: not self._speaker.opening)
+        if not all(self._speak(line, piece) for piece in line.pieces):
+            self._wait(line, began + line.reading_time)
+
+    def _speak(self, line: _QueuedLine, piece: Rendering) -> bool:
+        """Whether the sentence was heard to its end."""
+        speaker = self._speaker
+        self._wait(line, time.monotonic() + VOICE_WAIT, lambda: piece.done or not speaker.stream)
         while time.monotonic() < self._quiet_until:
-            self._wait(take, self._quiet_until)
-        if take.samples is None or not self._speak(take, take.samples):
-            self._wait(take, began + reading_time(take.text))
-
-    def _speak(self, take: Take, samples: Samples) -> bool:
-        """Whether the line was heard to its end."""
-        speaker, stream, ticket = self._speaker, self._speaker.stream, next(self._tickets)
+            self._wait(line, self._quiet_until)
+        samples, stream, ticket = piece.samples, speaker.stream, next(self._tickets)
+        if samples is None or not stream:
+            return False
         if not len(samples):
             return True
-        if not stream:
-            return False
         speaker.send(Clip(samples.tobytes(), ticket))
         at = time.monotonic() + speaker.latency
         until = at + len(samples) / RATE
-        self._post(SpeechStarted(take.text, at, until))
-        self._wait(take, until + OVERDUE, lambda: speaker.finished[0] == ticket or speaker.stream is not stream)
+        self._post(SpeechStarted(piece.text, at, until))
+        self._wait(line, until + OVERDUE, lambda: speaker.finished[0] == ticket or speaker.stream is not stream)
         finished, ends = speaker.finished
         if finished != ticket:
-            speaker.send(Hush())  # a stream that only stuttered must not talk over the next line
+            speaker.send(FadeOut())  # a stream that only stuttered must not talk over the next line
             return False
-        self._wait(take, ends)
+        self._wait(line, ends)
         self._quiet_until = max(self._quiet_until, ends + BREATH)
         return True
 
-    def _wait(self, take: Take, until: float, ready: Callable[[], bool] = lambda: False) -> None:
+    def _wait(self, line: _QueuedLine, until: float, ready: Callable[[], bool] = lambda: False) -> None:
         def hushed() -> bool:
-            return not self._lines or self._lines[0][1] is not take
+            return not self._lines or self._lines[0] is not line
 
         self._changed.wait_for(lambda: hushed() or ready(), until - time.monotonic())
         if hushed():

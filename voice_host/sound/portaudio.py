@@ -12,6 +12,7 @@ from typing import Any
 
 from voice_host.errors import Unavailable
 from voice_host.sound.messages import BLOCK_SECONDS, Block, Device, Devices, Listening
+from voice_host.words.texts import localised
 from voice_host.worker import Parent
 
 # A chime is this late, and a busy machine has this long to refill the buffer. PortAudio's "low" takes 5 times the CPU.
@@ -24,9 +25,9 @@ def _sounddevice() -> Any:
         import sounddevice
     except OSError:
         fix = "sudo apt install libportaudio2" if sys.platform == "linux" else "pip install -I sounddevice"
-        raise Unavailable(f"The PortAudio library is missing. Install it with: {fix}") from None
+        raise Unavailable(localised("devices.no_portaudio", fix=fix)) from None
     except Exception as error:  # the import starts PortAudio, and the type of that error is lost with the module
-        raise Unavailable(f"The sound system did not start ({error}). Restart it, or the computer.") from None
+        raise Unavailable(localised("devices.no_start", cause=error)) from None
     return sounddevice
 
 
@@ -42,6 +43,10 @@ def query() -> Devices:
 
     default_input, default_output = library.default.device
     return Devices(having("max_input_channels", default_input), having("max_output_channels", default_output))
+
+
+def send_devices(parent: Parent) -> None:
+    parent.send(query())
 
 
 def open_stream(stream_class: str, device: Device, channels: Sequence[int], callback: Callable[..., None]) -> Any:
@@ -61,9 +66,7 @@ def open_stream(stream_class: str, device: Device, channels: Sequence[int], call
             )
         except library.PortAudioError as error:
             refusals.append(error.args[0])
-    raise Unavailable(
-        f'"{device.name}" cannot be opened ({refusals[0]}). Close other programs that use it, or choose another device.'
-    )
+    raise Unavailable(localised("devices.busy", name=device.name, cause=refusals[0]))
 
 
 def time_in_air(converted: float, now: float, otherwise: float) -> float:
@@ -88,7 +91,7 @@ class Uplink:
         self._gap = False
 
     def receive(self) -> Any:
-        message = self._parent.inbox.get()
+        message = self._parent.receive()
         if isinstance(message, Listening):
             self._unheard = 0.0
         return message

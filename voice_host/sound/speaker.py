@@ -6,15 +6,15 @@ from collections.abc import Callable
 
 from voice_host.events import Condition, Part, Post
 from voice_host.sound.link import Link, Reporter
-from voice_host.sound.messages import BLOCK_SECONDS, Block, Order, Sand, Volume
-from voice_host.sound.timeline import Played
+from voice_host.sound.messages import BLOCK_SECONDS, Block, Order, RunSand, Volume
+from voice_host.sound.timeline import Playback
 
 
 class Speaker:
     """`on_change` is called when it starts or stops working, and when a clip with a ticket is about to end."""
 
     def __init__(self, device: str | None, post: Post, on_change: Callable[[], None]) -> None:
-        self.played = Played()
+        self.played = Playback()
         self.stream: object | None = None  # stands for the stream that works now
         self.opening = True  # until the first try has succeeded or failed
         self.latency = 0.0
@@ -29,7 +29,7 @@ class Speaker:
     def send(self, order: Order) -> None:
         """Without a stream, sounds are dropped: a chime that comes seconds late would only mislead."""
         with self._lock:
-            if isinstance(order, Sand | Volume):
+            if isinstance(order, RunSand | Volume):
                 self._standing[type(order)] = order
             if self.stream:
                 self._link.send(order)

@@ -3,14 +3,13 @@
 from typing import Any
 
 from voice_host.sound import portaudio
-from voice_host.sound.child import serve
 from voice_host.sound.devices import choose
 from voice_host.sound.messages import Listening
 from voice_host.worker import Parent
 
 
-def play(parent: Parent) -> None:
-    device = choose(portaudio.query().outputs, parent.inbox.get(), "speaker")
+def serve(parent: Parent) -> None:
+    device = choose(portaudio.query().outputs, parent.receive(), "speaker")
     # NumPy comes only now, so that looking for a missing speaker again and again is cheap.
     from voice_host.sound.mixer import Mixer
 
@@ -29,7 +28,3 @@ def play(parent: Parent) -> None:
     while True:
         if not isinstance(order := uplink.receive(), Listening):
             mixer.obey(order)
-
-
-if __name__ == "__main__":
-    serve(play)

@@ -47,7 +47,7 @@ class Timeline:
         return resampled
 
 
-class Played:
+class Playback:
     """The last seconds of what the speaker played. The speaker's thread adds, and the microphone's reads."""
 
     def __init__(self) -> None:

@@ -20,7 +20,7 @@ GONG: Timbre = ((1, 1.0), (2.0, 0.6), (2.76, 0.35), (5.4, 0.1))
 WOOD: Timbre = ((1, 1.0), (2.57, 0.2))
 
 
-class Note(NamedTuple):
+class Tone(NamedTuple):
     start: float
     length: float
     pitch: float
@@ -30,7 +30,7 @@ class Note(NamedTuple):
 
 class Tune(NamedTuple):
     peak: float
-    notes: tuple[Note, ...]
+    notes: tuple[Tone, ...]
 
     @property
     def seconds(self) -> float:
@@ -53,32 +53,32 @@ class Tune(NamedTuple):
 # The outcomes differ in direction, rhythm and timbre at once, to be told apart through laughter on a small speaker:
 # a quick bright climb, two flat buzzes, three slow falling strokes.
 CHIMES = {
-    Chime.GO: Tune(0.5, (Note(0, 0.3, 880, BELL),)),
+    Chime.GO: Tune(0.5, (Tone(0, 0.3, 880, BELL),)),
     Chime.GUESSED: Tune(
         0.7,
         (
-            Note(0.00, 0.2, 784, BELL),
-            Note(0.07, 0.2, 988, BELL),
-            Note(0.14, 0.2, 1175, BELL),
-            Note(0.21, 0.4, 1568, BELL),
+            Tone(0.00, 0.2, 784, BELL),
+            Tone(0.07, 0.2, 988, BELL),
+            Tone(0.14, 0.2, 1175, BELL),
+            Tone(0.21, 0.4, 1568, BELL),
         ),
     ),
-    Chime.FOUL: Tune(0.45, (Note(0, 0.16, 185, BUZZER, fade=0.1), Note(0.22, 0.36, 185, BUZZER, fade=0.2))),
+    Chime.FOUL: Tune(0.45, (Tone(0, 0.16, 185, BUZZER, fade=0.1), Tone(0.22, 0.36, 185, BUZZER, fade=0.2))),
     Chime.TIME_OUT: Tune(
-        0.7, (Note(0, 0.45, 698, GONG, 3), Note(0.28, 0.45, 554, GONG, 3), Note(0.56, 0.6, 415, GONG))
+        0.7, (Tone(0, 0.45, 698, GONG, 3), Tone(0.28, 0.45, 554, GONG, 3), Tone(0.56, 0.6, 415, GONG))
     ),
 }
 
 
 def _grain(peak: float, pitch: float) -> Tune:
-    return Tune(peak, (Note(0, 0.06, pitch, WOOD),))
+    return Tune(peak, (Tone(0, 0.06, pitch, WOOD),))
 
 
 LAST_SECONDS = 10
 CALM_EVERY = 3
 # The calm grains wander over a pentatonic scale, since one pitch for an hour is a dripping tap.
 CALM = [_grain(0.07, pitch) for pitch in (1175, 1047, 1319, 1175, 880, 1047, 1319)]
-HALF = Tune(0.14, (Note(0, 0.12, 1568, WOOD), Note(0.14, 0.16, 1047, WOOD)))
+HALF = Tune(0.14, (Tone(0, 0.12, 1568, WOOD), Tone(0.14, 0.16, 1047, WOOD)))
 LAST = [_grain(0.2 - 0.009 * left, 1976 * 2 ** (-left / 16)) for left in range(LAST_SECONDS + 1)]
 GRAINS = [*CALM, HALF, *LAST]
 

@@ -9,8 +9,9 @@ from pathlib import Path
 import platformdirs
 
 from voice_host.errors import BadInput
+from voice_host.words.texts import localised
 
-VERSION = 1
+VERSION = 2
 FILE = "games.sqlite"
 PATIENCE = 4.0  # seconds to wait for another host's write; the table waits with us
 _SCHEMA = (
@@ -38,12 +39,15 @@ _SCHEMA = (
         seen INTEGER NOT NULL,
         PRIMARY KEY (language, phrase)
     ) WITHOUT ROWID""",
-    f"PRAGMA user_version = {VERSION}",
 )
 
 
 class Damaged(Exception):
     """The file is no store of ours, or not any more."""
+
+
+class Locked(Exception):
+    """Another program has held the file for longer than we wait."""
 
 
 def data_folder(given: Path | None) -> Path:
@@ -65,16 +69,18 @@ def transaction(folder: Path, *, write: bool, patience: float = PATIENCE) -> Ite
     # SQLite takes a file of one byte for an empty one, and would write over it.
     size = path.stat().st_size if path.exists() else 0
     if size == 1:
-        raise Damaged("it is cut short")
+        raise Damaged(localised("store.cut_short"))
     try:
         with closing(sqlite3.connect(path if write or size else ":memory:", patience)) as connection:
             connection.isolation_level = None
             connection.execute("PRAGMA foreign_keys = ON")
             connection.execute("PRAGMA secure_delete = ON")  # what is forgotten is gone from the file
             connection.execute("BEGIN IMMEDIATE" if write else "BEGIN")
-            if _is_new(connection, path):
-                for statement in _SCHEMA:
-                    connection.execute(statement)
+            version = _version(connection, path)
+            for statement in () if version else _SCHEMA:
+                connection.execute(statement)
+            if write and version < VERSION:  # version 2 adds only keys, which an older release would lose
+                connection.execute(f"PRAGMA user_version = {VERSION}")
             yield connection
             if write:
                 connection.commit()
@@ -83,7 +89,15 @@ def transaction(folder: Path, *, write: bool, patience: float = PATIENCE) -> Ite
         code = getattr(error, "sqlite_errorcode", 0) & 0xFF
         if missing_part or code in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB):
             raise Damaged(str(error)) from error
+        if code in (sqlite3.SQLITE_BUSY, sqlite3.SQLITE_LOCKED):
+            raise Locked(localised("store.locked", path=path)) from error
         raise
+
+
+def shrink(folder: Path) -> None:
+    """Give the space of what was forgotten back to the disk."""
+    with closing(sqlite3.connect(folder / FILE, PATIENCE)) as connection:
+        connection.execute("VACUUM")
 
 
 def set_aside(folder: Path) -> Path:
@@ -96,13 +110,14 @@ def set_aside(folder: Path) -> Path:
     return aside
 
 
-def _is_new(connection: sqlite3.Connection, path: Path) -> bool:
+def _version(connection: sqlite3.Connection, path: Path) -> int:
+    """0 for a new file."""
     version: int = connection.execute("PRAGMA user_version").fetchone()[0]
     if version > VERSION:
         raise BadInput(
             f"{path} was written by a newer voice-host (format version {version}, this one reads {VERSION}): "
             "upgrade, or give another --data-dir"
         )
-    if version < VERSION and connection.execute("SELECT 1 FROM sqlite_master").fetchone():
-        raise Damaged("it is another program's database")
-    return version < VERSION
+    if version < 1 and connection.execute("SELECT 1 FROM sqlite_master").fetchone():
+        raise Damaged(localised("store.foreign"))
+    return max(version, 0)

@@ -6,6 +6,7 @@ import re
 from collections.abc import Sequence
 from typing import Any
 
+from voice_host.game.pieces import Edit
 from voice_host.game.rules import Game, Ruling
 from voice_host.storage.records import StoredGame
 
@@ -15,6 +16,7 @@ _COLUMNS += ["outcome", "guessed_by", "seconds"]
 
 def game_record(stored: StoredGame) -> dict[str, Any]:
     game = stored.game
+    rounds = [(part, ruling) for part in game.parts for ruling in part.rulings]
     return {
         "game": stored.number,
         "started": stored.started,
@@ -25,7 +27,10 @@ def game_record(stored: StoredGame) -> dict[str, Any]:
         "hourglass": game.agreement.hourglass,
         "positions": {team.name: position for team, position in zip(game.teams, game.positions, strict=True)},
         "winners": [game.teams[team].name for team in game.winners],
-        "rounds": [_round_record(game, number, ruling) for number, ruling in enumerate(game.rulings, 1)],
+        "rounds": [_round_record(part, number, ruling) for number, (part, ruling) in enumerate(rounds, 1)],
+        "minutes": game.agreement.minutes,
+        "seconds_played": round(game.seconds_played, 1),
+        "changes": [_change_record(change.rounds, edit) for change in game.changes for edit in change.edits],
     }
 
 
@@ -53,6 +58,17 @@ def _round_record(game: Game, number: int, ruling: Ruling) -> dict[str, Any]:
         "outcome": ruling.outcome,
         "guessed_by": None if ruling.guessed_by is None else game.teams[ruling.guessed_by].name,
         "seconds": ruling.seconds,
+    }
+
+
+def _change_record(rounds: int, edit: Edit) -> dict[str, Any]:
+    return {
+        "after_round": rounds,
+        "change": edit.kind,
+        "player": edit.player,
+        "team": edit.team,
+        "old": edit.old,
+        "new": edit.new,
     }
 
 

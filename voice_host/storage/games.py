@@ -1,17 +1,21 @@
 """Reading and writing games and used phrases, inside a transaction."""
 
+import json
 import sqlite3
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from datetime import datetime
-from pathlib import Path
-
-from filelock import FileLock, Timeout
 
 from voice_host.game.decks import Wear
 from voice_host.game.rules import Game
+from voice_host.game.tally import Result
 from voice_host.storage import records
-from voice_host.storage.database import Damaged
-from voice_host.storage.records import CardChoice, StoredGame
+from voice_host.storage.records import UNREADABLE, CardChoice, StoredGame
+from voice_host.words.language import available
+
+
+class UnreadableGame(Exception):
+    """One game's rows make no sense. The rest of the store may be sound."""
 
 
 def numbers(db: sqlite3.Connection, *, unfinished: bool = False) -> Iterator[int]:
@@ -21,19 +25,43 @@ def numbers(db: sqlite3.Connection, *, unfinished: bool = False) -> Iterator[int
 
 
 def load(db: sqlite3.Connection, number: int) -> StoredGame | None:
-    query = "SELECT language, started, games.game, cards FROM games JOIN cards ON cards.game = number WHERE number = ?"
-    if not (row := db.execute(query, [number]).fetchone()):
+    if not (rows := _rows(db, number)):
         return None
-    language, started, game_text, cards_text = row
-    rows = db.execute("SELECT ruling, drawing FROM rulings WHERE game = ? ORDER BY place", [number]).fetchall()
+    (language, started, game_text, cards_text), *rounds = rows
     try:
-        game, cards = records.read_game(game_text, [ruling for ruling, _ in rows]), records.read_cards(cards_text)
-    except (ValueError, KeyError, TypeError) as error:
-        raise Damaged(f"game {number} cannot be read") from error
-    drawings = {
-        ruling.round.serial: drawing for ruling, (_, drawing) in zip(game.rulings, rows, strict=True) if drawing
-    }
-    return StoredGame(number, language, started, game, cards, drawings)
+        game, cards = records.read_game(game_text, [ruling for ruling, _ in rounds]), records.read_cards(cards_text)
+        pairs = zip(game.all_rulings, rounds, strict=True)
+        drawings = {ruling.round.serial: drawing.decode() for ruling, (_, drawing) in pairs if drawing}
+        stored = StoredGame(number, language.decode(), started.decode(), game, cards, drawings)
+    except UNREADABLE as error:
+        raise UnreadableGame(number) from error
+    if stored.language not in available():
+        raise UnreadableGame(number)
+    return stored
+
+
+def dump(db: sqlite3.Connection, number: int) -> str:
+    """A game's rows as JSON, whatever is in them."""
+    return json.dumps(_rows(db, number), indent=1, default=lambda cell: cell.decode(errors="backslashreplace"))
+
+
+def results(db: sqlite3.Connection, *, without: int | None) -> list[Result]:
+    """The one played last comes first."""
+    found = []
+    query = "SELECT CAST(game AS BLOB) FROM games WHERE number IS NOT ? ORDER BY touched DESC"
+    for (text,) in db.execute(query, [without]):
+        with suppress(*UNREADABLE):
+            found.append(records.read_result(text))
+    return found
+
+
+def _rows(db: sqlite3.Connection, number: int) -> list[tuple[bytes, ...]]:
+    """The game's row, then its rulings'. As bytes, since SQLite's module gives up on text that is not UTF-8."""
+    game = """SELECT CAST(language AS BLOB), CAST(started AS BLOB), CAST(games.game AS BLOB), CAST(cards AS BLOB)
+        FROM games LEFT JOIN cards ON cards.game = number WHERE number = ?"""
+    rulings = "SELECT CAST(ruling AS BLOB), CAST(drawing AS BLOB) FROM rulings WHERE game = ? ORDER BY place"
+    rows = db.execute(game, [number]).fetchall()
+    return rows and rows + db.execute(rulings, [number]).fetchall()
 
 
 def add(db: sqlite3.Connection, language: str, cards: CardChoice) -> int:
@@ -65,7 +93,7 @@ def update(
         "INSERT INTO rulings VALUES (?, ?, ?, ?)",
         [
             (number, place, records.write_ruling(ruling), drawings.get(ruling.round.serial))
-            for place, ruling in enumerate(game.rulings[unchanged:], unchanged)
+            for place, ruling in enumerate(game.all_rulings[unchanged:], unchanged)
         ],
     )
 
@@ -90,21 +118,3 @@ def add_wear(db: sqlite3.Connection, language: str, wear: Mapping[str, Wear]) ->
 
 def forget_wear(db: sqlite3.Connection) -> None:
     db.execute("DELETE FROM wear")
-
-
-def claim(folder: Path, number: int) -> FileLock | None:
-    """Mark a game as being played, or give None if another host has it. The system frees the lock after a kill."""
-    lock = FileLock(folder / "playing" / f"{number}.lock", thread_local=False)
-    try:
-        lock.acquire(blocking=False)
-    except Timeout:
-        return None
-    except OSError:
-        pass  # where no lock can be written, no game can be either
-    return lock
-
-
-def is_free(folder: Path, number: int) -> bool:
-    if lock := claim(folder, number):
-        lock.release()
-    return lock is not None

@@ -16,10 +16,10 @@ from voice_host.words.language import available
 
 FILE = "settings.toml"
 USUAL_VOLUME = 80
-ENGINES = ("vosk", "whisper")  # the default first
-_TEMPLATE = """\
+ENGINES = ("vosk", "whisper")
+_TEMPLATE = f"""\
 # Settings for voice-host. Take the # off a line to use it. A flag on the command line wins, and is remembered here.
-# language = "en"          # en or pl
+# language = "en"          # {" or ".join(available())}
 # microphone = "USB"       # part of a device's name; `voice-host doctor` lists them
 # speaker = "Built-in"
 # voice = "en-gb"          # `voice-host doctor` lists some

@@ -1,88 +1,78 @@
-"""Finds a command in an utterance."""
+"""What may be said now."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cache
+from itertools import cycle
 
+from voice_host.game.pieces import Team
+from voice_host.intents import Command
 from voice_host.words.language import Language
-from voice_host.words.normalising import readings
-from voice_host.words.sounds import sound
+from voice_host.words.tokens import number_word
 
-_Words = tuple[str, ...]
+_SLOT = re.compile(r"\{(\w+)(?::\w+)?\}")
 
 
 @dataclass(frozen=True)
 class Option:
-    """Something that can be said now. `scene.Button` lists the commands."""
+    """A command that can be given now."""
 
-    command: str
-    ways: tuple[str, ...]  # to say it, the usual one first
-    value: int | None = None
+    command: Command
+    ways: tuple[str, ...]  # to say it in short, the usual one first
+    value: int | None = None  # None stands for any
     main: bool = False  # an answer that the host is waiting for
     needs_host: bool = False
     offered: bool = True  # if not, it is understood only so that the host can say why it cannot be had
     label: str = ""  # on its button, where the usual way to say it is too long
 
 
-def command(language: Language, name: str, *, main: bool = False, needs_host: bool = False) -> Option:
-    return Option(name, tuple(language.data["commands"][name]), main=main, needs_host=needs_host)
+@dataclass(frozen=True)
+class Context:
+    options: tuple[Option, ...] = ()  # where a wording fits two, it gives the earlier
+    teams: tuple[Team, ...] = ()  # whose names may be said
+    in_round: bool = False  # people are guessing, so a ruling needs its own word, or "host"
+    called: bool = False  # "host" was said a moment ago, and these words follow it
+    missed: bool = False  # the round ended with no guess heard, so "she said it" tells of a guess, and not of a foul
 
 
-def number_ways(language: Language, kind: str, number: int) -> tuple[str, ...]:
-    """Everyday ways to name a deck, a phrase or a team by its number, or to count players or teams."""
-    numbers = language.data["numbers"]
-    names = numbers["names"].get(str(number), [str(number)])
-    said = [frame.format(names[0]) for frame in numbers[kind]]
-    return tuple(dict.fromkeys(said + [numbers[kind][0].format(name) for name in names[1:]]))
+def option(
+    language: Language,
+    command: Command,
+    value: int | None = None,
+    *,
+    main: bool = False,
+    needs_host: bool = False,
+    offered: bool = True,
+) -> Option:
+    return Option(command, _ways(language, command, value), value, main, needs_host, offered)
 
 
-def find_command(language: Language, text: str, options: Sequence[Option], *, typed: bool = False) -> Option | None:
-    """The option that is the whole utterance, repeated or not, or that stands straight after "host".
-
-    Spelling is tried before sound, so that Ann and Anne can play on different teams.
-    """
-    return _find(language, text, options, typed, by_sound=False) or _find(language, text, options, typed, by_sound=True)
-
-
-def _keyed(language: Language, texts: tuple[str, ...], by_sound: bool) -> list[_Words]:
-    return [
-        tuple(sound(language, word.spelled) if by_sound else word.plain for word in reading)
-        for text in texts
-        for reading in readings(language, text)
-        if reading
-    ]
+def claims(language: Language, teams: Sequence[Team], barred: int | None = None) -> list[Option]:
+    """An option for each team. `barred` is the one that may not claim the round."""
+    found = []
+    for index, team in enumerate(teams):
+        names = dict.fromkeys((team.name, *team.players))
+        named = [frame.format(name) for frame in language.data["talk"]["named"] for name in names]
+        ways = (*named, *_ways(language, Command.CLAIM, index))
+        found.append(Option(Command.CLAIM, ways, index, main=True, offered=index != barred))
+    return found
 
 
-_known = lru_cache(maxsize=512)(_keyed)
+@cache
+def _ways(language: Language, command: Command, value: int | None) -> tuple[str, ...]:
+    """The language's short wordings, with the value in their slots, or else an example."""
+    talk = language.data["talk"]
+    examples = talk["examples"]
+    players = cycle(examples["player"])
 
+    def fill(slot: re.Match[str]) -> str:
+        kind = "cardinal" if slot[1] == "number" else slot[1]
+        if kind == "player":
+            return str(next(players))
+        if value is not None and kind in talk["lists"] and kind not in ("topic", "strictness"):
+            return number_word(language, value + (command is Command.CLAIM), kind)
+        return str(examples.get(command, examples["number"]) if kind == "cardinal" else examples[kind])
 
-def _find(language: Language, text: str, options: Sequence[Option], typed: bool, by_sound: bool) -> Option | None:
-    fillers = _known(language, tuple(language.data.get("fillers", ())), by_sound)
-    hosts = _known(language, tuple(language.data["host"]), by_sound)
-    ways = [(option, _known(language, option.ways, by_sound)) for option in options]
-    for said in _keyed(language, (text,), by_sound):
-        for option, own in ways:
-            if (typed or not option.needs_host) and _is_made_of(said, own, fillers + hosts):
-                return option
-        for start in (place + len(host) for place in range(len(said)) for host in hosts if _at(said, place, host)):
-            while skipped := next((len(filler) for filler in fillers if _at(said, start, filler)), 0):
-                start += skipped
-            following = [(len(way), option) for option, own in ways for way in own if _at(said, start, way)]
-            if following:
-                return max(following, key=lambda found: found[0])[1]
-    return None
-
-
-def _at(said: _Words, place: int, part: _Words) -> bool:
-    return said[place : place + len(part)] == part
-
-
-def _is_made_of(said: _Words, ways: Sequence[_Words], fillers: Sequence[_Words]) -> bool:
-    """Whether the words are one or more of `ways`, with nothing but fillers around them."""
-    reached = {(0, False)}
-    for place in range(len(said)):
-        for seen in (False, True):
-            if (place, seen) in reached:
-                reached |= {(place + len(way), True) for way in ways if _at(said, place, way)}
-                reached |= {(place + len(filler), seen) for filler in fillers if _at(said, place, filler)}
-    return (len(said), True) in reached
+    written = language.data["commands"].get(command, [language.host_word])
+    return tuple(dict.fromkeys(_SLOT.sub(fill, way) for way in written))

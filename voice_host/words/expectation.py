@@ -1,22 +1,20 @@
-"""What the host is listening for, in words. The recogniser asks the sound for these."""
+"""What the host is listening for."""
 
 from dataclasses import dataclass, field
 
 from voice_host.game.pieces import Phrase, Strictness
+from voice_host.words.commands import Context
 
 
 @dataclass(frozen=True)
 class Expectation:
-    """`commands` count as a whole utterance; `after_host` count only straight after the language's word for host.
+    """`phrase` is set only while a guess can count.
 
-    Each inner tuple holds the everyday ways to say one thing, the usual one first: ("four", "deck four", "four
-    please"). `phrase` is set only while a guess can count. `serial` is new for each round and after "reject": hits
-    collected under another serial are forgotten. `upcoming` is a phrase that is being memorised, so that its fixed
-    work can be done before the sand starts.
+    `serial` is new for each round and after "reject": what was half heard under another is forgotten. `upcoming` is a
+    phrase that is being memorised, so that its fixed work can be done before the sand starts.
     """
 
-    commands: tuple[tuple[str, ...], ...] = ()
-    after_host: tuple[tuple[str, ...], ...] = ()
+    context: Context = field(default_factory=lambda: Context(()))
     phrase: Phrase | None = field(default=None, repr=False)
     upcoming: Phrase | None = field(default=None, repr=False)
     strictness: Strictness = Strictness.NORMAL

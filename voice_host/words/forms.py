@@ -1,38 +1,77 @@
-"""The grammatical forms of a word."""
+"""The grammatical forms of a word, and its other spellings."""
 
 import re
 import threading
+from collections.abc import Iterator
 from functools import cache, lru_cache
 from typing import Any
 
 from voice_host.words.language import Language
+from voice_host.words.normalising import word_list
 
 _MORFEUSZ_LOCK = threading.Lock()  # it is not thread-safe
 _CONJUGATED = ("fin", "praet", "impt", "bedzie", "imps")
+_NO_WORDS = ("ign", "brev", "dig", "romandig", "interp", "aglt")
+# Morfeusz's tags, in the order in which a guesser is likely to use the forms.
+_LIKELY_TAGS = [
+    re.compile(pattern)
+    for pattern in (
+        r"(subst|ger:sg|num):.*nom|adj:.*nom.*pos|fin:sg:ter|inf",
+        r"(subst|num):.*(acc|gen)",
+        r"subst:sg|num|fin:sg|praet:sg.*ter",
+        r"subst|adj:.*pos|ger:sg|fin",
+        "",
+    )
+]
 
 
-@lru_cache(maxsize=256)
 def forms_of(language: Language, word: str, alone: bool = False) -> frozenset[str]:
     """The forms that can be listed for a lower-case word, the word among them.
 
     A word that is a phrase `alone` is taken for a noun where it can be one: "piła" is a saw, not "she drank".
     """
-    morfeusz = _morfeusz(language)
-    if morfeusz and (forms := _generated(morfeusz, word, alone)):
-        return frozenset({word, *forms})
-    bases = lemmas(language, word, printed=True)
-    forms = {form for group in _irregular(language) if not bases.isdisjoint(group) for form in group}
-    for pattern, ending in language.grammar("endings"):
-        forms |= {re.sub(pattern, ending, base) for base in bases}
-    return frozenset({*bases, *forms} - set(language.grammar("not_forms")) | {word})
+    return frozenset(ranked_forms(language, word, alone))
+
+
+@lru_cache(maxsize=256)
+def ranked_forms(language: Language, word: str, alone: bool = False) -> tuple[str, ...]:
+    """`forms_of`, with the word itself first and then the likeliest."""
+    wrong = word_list(language, "not_forms")
+    if word in wrong:
+        return (word, *(form for form in _with_endings(language, "endings", word) if form.startswith(word)))
+    bases = dictionary_forms(language, word, alone=True)
+    family = [form for group in _families(language) if not bases.isdisjoint(group) for form in group]
+    if _morfeusz(language):
+        forms = [*_generated(language, word, alone, family), *family]
+        if not is_word(language, word):  # a name, or an inside joke
+            forms += [form for form in _with_endings(language, "endings", word) if not is_word(language, form)]
+    else:
+        forms = [*sorted(bases), *family]
+        forms += [form for base in sorted(bases) for form in _with_endings(language, "endings", base)]
+        forms += [
+            form
+            for base in (*sorted(bases), *family)
+            for form in _with_endings(language, "verb_endings", base)
+            if base in lemmas(language, form)
+        ]
+    forms += [form for group in language.grammar("possessives") if word in group.split() for form in group.split()]
+    return tuple(dict.fromkeys([word, *(form for form in forms if form not in wrong)]))
+
+
+@lru_cache(maxsize=256)
+def dictionary_forms(language: Language, word: str, alone: bool = False) -> frozenset[str]:
+    """A printed word, and the words that it may be a form of."""
+    if _morfeusz(language):
+        return frozenset({word, *(_bare(lemma).casefold() for lemma, _ in _analyses(language, word, alone))})
+    return frozenset({word}) if word in word_list(language, "nouns_first") else lemmas(language, word)
 
 
 @lru_cache(maxsize=2048)
-def lemmas(language: Language, word: str, printed: bool = False) -> frozenset[str]:
-    """The word and what it may be a form of. They catch the forms that `forms_of` cannot list."""
-    if _morfeusz(language) or "lemmas" not in language.data.get("grammar", {}):
-        return frozenset({word})
-    if word in language.grammar("not_forms") or (printed and word in language.grammar("nouns_first")):
+def lemmas(language: Language, word: str) -> frozenset[str]:
+    """A heard word, and what it may be a form of. They catch the forms that `forms_of` cannot list."""
+    if _morfeusz(language):
+        return dictionary_forms(language, word)
+    if not language.grammar("lemmas") or word in word_list(language, "not_forms"):
         return frozenset({word})
     word_only = re.sub(r"'s?$", "", word)
     found = {word, word_only, _lemma(language, word_only)}
@@ -43,6 +82,55 @@ def lemmas(language: Language, word: str, printed: bool = False) -> frozenset[st
     return frozenset(found)
 
 
+@lru_cache(maxsize=2048)
+def is_word(language: Language, word: str) -> bool:
+    """Whether Morfeusz has it as a word in use, and no name. Then its accents matter, and its forms are known."""
+    morfeusz = _morfeusz(language)
+    if not morfeusz:
+        return False
+    with _MORFEUSZ_LOCK:
+        found = [analysis for _, _, analysis in morfeusz.analyse(word)]
+    return any(
+        form == word and lemma[0].islower() and not tag.startswith(_NO_WORDS) and not re.search("daw|arch", str(labels))
+        for form, lemma, tag, _, labels in found
+    )
+
+
+def agreeing(language: Language, numeral: str, noun: str) -> str | None:
+    """The numeral in the gender and number of a noun in the nominative: "druga" for "drugi" beside "wojna"."""
+    morfeusz = _morfeusz(language)
+    if not morfeusz:
+        return None
+    with _MORFEUSZ_LOCK:
+        nouns = [tag for _, _, (_, _, tag, *_) in morfeusz.analyse(noun) if re.match("subst:.*nom", tag)]
+        forms = [(form, tag) for form, _, tag, *_ in morfeusz.generate(numeral) if re.match("(adj|num):.*nom", tag)]
+    for _, number, _, gender, *_ in (tag.split(":") for tag in nouns):
+        for form, tag in forms:
+            if tag.split(":")[1] == number and gender in tag.split(":")[3].split("."):
+                return str(form)
+    return None
+
+
+@lru_cache(maxsize=4096)
+def respelled(language: Language, word: str) -> str:
+    """A key that is equal for a word's spellings: "moustache" and "mustache", "ketchup" and "keczup"."""
+    word = word.replace("'", "")
+    for pattern, replacement in _spellings(language):
+        word = pattern.sub(replacement, word)
+    return word
+
+
+@cache
+def _spellings(language: Language) -> list[tuple[re.Pattern[str], str]]:
+    return [(re.compile(pattern), replacement) for pattern, replacement in language.grammar("spellings")]
+
+
+def _with_endings(language: Language, key: str, word: str) -> Iterator[str]:
+    for pattern, endings in language.grammar(key):
+        if match := re.search(pattern, word):
+            yield from (word[: match.start()] + match.expand(ending.strip("-")) for ending in endings.split())
+
+
 def _lemma(language: Language, word: str) -> str:
     import simplemma
 
@@ -51,8 +139,8 @@ def _lemma(language: Language, word: str) -> str:
 
 
 @cache
-def _irregular(language: Language) -> tuple[tuple[str, ...], ...]:
-    return tuple(tuple(group.split()) for group in language.grammar("irregular"))
+def _families(language: Language) -> list[list[str]]:
+    return [group.split() for key in ("irregular", "actions") for group in language.grammar(key)]
 
 
 @cache
@@ -66,18 +154,35 @@ def _morfeusz(language: Language) -> Any:
     return morfeusz2.Morfeusz(praet="composite")
 
 
-def _generated(morfeusz: Any, word: str, alone: bool) -> set[str]:
+def _bare(lemma: str) -> str:
+    """Without the mark that tells homonyms apart, as in "król:Sm1"."""
+    return lemma.partition(":")[0]
+
+
+def _analyses(language: Language, word: str, alone: bool) -> list[tuple[str, str]]:
+    """Each lemma that the word may have, with its part of speech."""
     with _MORFEUSZ_LOCK:
-        analyses = [
+        found = [
             (lemma, tag.split(":")[0])
-            for _, _, (form, lemma, tag, *_) in morfeusz.analyse(word)
-            if form == word and not tag.startswith(("ign", "brev", "dig", "romandig", "interp"))
+            for _, _, (form, lemma, tag, *_) in _morfeusz(language).analyse(word)
+            if form == word and not tag.startswith(_NO_WORDS)
         ]
-        if alone and any(kind == "subst" for _, kind in analyses):
-            analyses = [(lemma, kind) for lemma, kind in analyses if kind not in _CONJUGATED]
-        return {
-            form.casefold()
-            for lemma in {lemma for lemma, _ in analyses}
-            for form, _, tag, *_ in morfeusz.generate(lemma)
-            if not tag.startswith(("brev", "aglt")) and not tag.endswith(":neg")
-        }
+    if alone and any(kind == "subst" for _, kind in found):
+        return [(lemma, kind) for lemma, kind in found if kind not in _CONJUGATED]
+    return found
+
+
+def _generated(language: Language, word: str, alone: bool, family: list[str]) -> list[str]:
+    # A noun takes its homonyms' forms too: the kings are "królowie", and yet their feast is "Trzech Króli".
+    own = [(_bare(lemma), kind) if kind == "subst" else (lemma, "") for lemma, kind in _analyses(language, word, alone)]
+    if not alone:  # the word may be a name as well: "Tom i Jerry"
+        name = word.capitalize()
+        own += [(lemma, "") for lemma, _ in _analyses(language, name, True) if _bare(lemma) == name]
+    with _MORFEUSZ_LOCK:
+        tagged = [
+            (form.casefold(), tag)
+            for lemma, kind in dict.fromkeys([*own, *((lemma, "") for lemma in family)])
+            for form, _, tag, *_ in _morfeusz(language).generate(lemma)
+            if tag.startswith(kind) and not tag.startswith(_NO_WORDS) and not tag.endswith(":neg")
+        ]
+    return [form for likely in _LIKELY_TAGS for form, tag in tagged if likely.match(tag)]

@@ -1,5 +1,6 @@
 """The host's lines: varied, and with the right plurals."""
 
+import copy
 import random
 import re
 from collections.abc import Callable, Sequence
@@ -20,22 +21,49 @@ class _Number:
         return spell_number(self.language, self.value, style) if style else str(self.value)
 
 
+@dataclass(frozen=True)
+class _Wordings:
+    texts: tuple[str, ...]  # the one that was said last is last
+    uses: int = 0
+
+    def candidates(self, chance: random.Random) -> list[str]:
+        """All of them, with one from the front half first."""
+        texts = list(self.texts) if self.uses else chance.sample(self.texts, len(self.texts))
+        texts.insert(0, texts.pop(chance.randrange((len(texts) + 1) // 2)))
+        return texts
+
+
 class Lines:
+    """A wording is picked among those that have rested longest: in a fixed order each team would always get the same.
+
+    The pick follows from the seed and from what was said before, so a `copy` can tell what will be said next.
+    """
+
     def __init__(self, language: Language, chance: random.Random) -> None:
         self.language = language
         self.gives_away: Callable[[str], bool] | None = None  # whether a line happens to hold the phrase
-        self._chance = chance
-        self._last: dict[str, str] = {}
+        self.brief = False  # whether `[brief]` takes the place of `[lines]`, where it has the key
+        self._seed = chance.random()
+        self._used: dict[tuple[str, ...], _Wordings] = {}
 
     def line(self, key: str, **values: object) -> str:
-        """One of the key's wordings, and not the one used last."""
-        entry = self.language.data["lines"][key]
-        wordings: list[str] = [entry] if isinstance(entry, str) else entry
-        if self.gives_away and len(wordings) > 1:
-            wordings = [text for text in wordings if not self.gives_away(text.format(**values))] or wordings
-        wording = self._chance.choice([text for text in wordings if text != self._last.get(key)] or wordings)
-        self._last[key] = wording
-        return wording.format(**values)
+        data = self.language.data
+        entry = data["brief"][key] if self.brief and key in data["brief"] else data["lines"][key]
+        if isinstance(entry, str):
+            return entry.format(**values)
+        before = self._used.get(all_of_them := tuple(entry), _Wordings(all_of_them))
+        order = before.candidates(random.Random(f"{self._seed} {key} {before.uses}"))
+        chosen = next(
+            (each for each in order if not (self.gives_away and self.gives_away(each.format(**values)))), order[0]
+        )
+        order.remove(chosen)
+        self._used[all_of_them] = _Wordings((*order, chosen), before.uses + 1)
+        return chosen.format(**values)
+
+    def copy(self) -> "Lines":
+        twin = copy.copy(self)
+        twin._used = dict(self._used)
+        return twin
 
     def count(self, unit: str, number: int) -> str:
         """ "1 field", "4 pola", "dwie sekundy"."""

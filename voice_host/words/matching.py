@@ -1,113 +1,205 @@
-"""Decides whether a text holds the phrase, at each strictness."""
+"""Decides whether a text holds the phrase, at each strictness, and tells the recognisers what to listen for."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 from voice_host.game.pieces import Phrase, Strictness
-from voice_host.words.forms import forms_of, lemmas
+from voice_host.words.forms import agreeing, dictionary_forms, is_word, lemmas, ranked_forms, respelled
 from voice_host.words.language import Language
-from voice_host.words.normalising import Word, plain, readings
+from voice_host.words.normalising import Word, commonest, plain, readings, spoken_readings, word_list
+from voice_host.words.printed import alternatives
 from voice_host.words.sounds import sound
 
 _LONGEST_RUN = 4  # words that may be written as one, or one word as so many
+_MOST_READINGS = 3  # of one text, for the recognisers
+
+# Two stretches of words are the same if they share a key: a spelling, a sound or a lemma, each marked with its kind.
+_Keys = frozenset[tuple[str, str]]
 
 
 @dataclass(frozen=True)
-class _Run:
-    """Neighbouring words as if written together, because spacing does not matter. Only the last is inflected."""
+class ContentWord:
+    place: int  # among the words of its wording
+    forms: tuple[str, ...]  # that count: the word as it stands in the wording, and then the likeliest
 
-    places: range
-    spellings: frozenset[str]
-    sounds: frozenset[str]
-    lemmas: frozenset[str]
+
+@dataclass(frozen=True)
+class Wording:
+    """One way to say a phrase: lower-case words with single spaces, and no numeral or abbreviation."""
+
+    text: str
+    content: tuple[ContentWord, ...]
+    printed: bool  # if not, it is one of the phrase's listed alternatives
+
+
+def wordings(language: Language, phrase: Phrase, strictness: Strictness) -> tuple[Wording, ...]:
+    """What to listen for, the likeliest first."""
+    found: dict[tuple[str, ...], Wording] = {}
+    for text, printed in _answers(language, phrase, strictness):
+        own: dict[tuple[str, ...], Wording] = {}
+        for reading in filter(None, spoken_readings(language, text)):
+            words = [_as_said(language, reading, place) for place in range(len(reading))]
+            said = [word.spelled for word in words]
+            places = content_places(language, said)
+            content = tuple(
+                ContentWord(place, _forms(language, words[place], strictness, len(places) == 1)) for place in places
+            )
+            own.setdefault(tuple(said[place] for place in places), Wording(" ".join(said), content, printed))
+        for key in list(own)[:_MOST_READINGS]:
+            found.setdefault(key, own[key])
+    return tuple(found.values())
 
 
 def content_places(language: Language, phrase: Sequence[str]) -> list[int]:
     """Where the words stand that are no preposition, conjunction or article."""
-    always = {*language.grammar("articles"), *language.grammar("linking_words")}
 
     def is_content(place: int, word: str) -> bool:
         if place == len(phrase) - 1:  # nothing follows that it could link: "dressing up", "vitamin A"
             return True
-        if word in language.grammar("sometimes_linking"):  # "inside joke", "koło od roweru"
-            return len(phrase) < 3 or phrase[place + 1] in language.grammar("linking_words")
-        return word not in always
+        if word in word_list(language, "articles", "linking_words"):
+            return False
+        if word in word_list(language, "sometimes_linking"):  # "inside joke", "koło od roweru"
+            return len(phrase) < 3 or phrase[place + 1] in word_list(language, "linking_words")
+        return place == 0 or word not in word_list(language, "possessives")  # "My Way", but "combing my hair"
 
     return [place for place, word in enumerate(phrase) if is_content(place, word)]
 
 
+def _answers(language: Language, phrase: Phrase, strictness: Strictness) -> Iterator[tuple[str, bool]]:
+    """Each text that counts, and whether it is printed on the card."""
+    for index, text in enumerate((phrase.text, *(phrase.also if strictness is Strictness.LOOSE else ()))):
+        yield from ((answer, index == 0) for answer in alternatives(language, text))
+
+
+def _as_said(language: Language, words: Sequence[Word], place: int) -> Word:
+    """A numeral agrees with the noun after it, or else with the one before it."""
+    word = words[place]
+    nouns = (*words[place + 1 : place + 2], *words[:place][-1:]) if word.numeral else ()
+    forms = (agreeing(language, word.spelled, noun.spelled) for noun in nouns if not noun.numeral)
+    return Word(next(filter(None, forms), word.spelled), word.numeral)
+
+
+def _forms(language: Language, word: Word, strictness: Strictness, alone: bool) -> tuple[str, ...]:
+    if strictness is Strictness.EXACT and not word.numeral:
+        return (word.spelled,)
+    first, *others = ranked_forms(language, word.spelled, alone)
+    barred = frozenset() if _takes_common_forms(language, word, alone) else commonest(language)
+    return (first, *(form for form in others if form not in barred))
+
+
+def _takes_common_forms(language: Language, word: Word, alone: bool) -> bool:
+    """One of the commonest words counts only as itself, or where the rest of the phrase shows that it was meant.
+
+    "Mam" is no guess for "mama", nor "I think" for "thinking". But "make the bed" is one for "making the bed".
+    """
+    bases = dictionary_forms(language, word.spelled, alone=True)
+    return not alone and not commonest(language).isdisjoint(bases - {word.spelled} or bases)
+
+
 def _runs(count: int) -> Iterator[range]:
+    """Neighbouring words, to be taken as if written together, because spacing does not matter."""
     for start in range(count):
         for stop in range(start + 1, min(start + _LONGEST_RUN, count) + 1):
             yield range(start, stop)
 
 
-def _run(
-    language: Language, words: Sequence[Word], places: range, forms: frozenset[str], bases: frozenset[str]
-) -> _Run:
-    head = [words[place].spelled for place in places[:-1]]
-    spelled, spoken = plain("".join(head)), "".join(sound(language, word) for word in head)
-    return _Run(
-        places,
-        frozenset(spelled + plain(form) for form in forms),
-        frozenset(spoken + sound(language, form) for form in forms),
-        frozenset(spelled + plain(base) for base in bases),
-    )
+def _keys(language: Language, head: Sequence[str], forms: Iterable[str], known: bool, printed: bool) -> _Keys:
+    """The keys of a run, whose last word has these forms. Accents matter only between two `known` words."""
+    spelled, spoken = "".join(respelled(language, word) for word in head), "".join(sound(language, w) for w in head)
+    # "Bare" keys meet where the heard word is unknown, and "unknown card" keys where the printed one is.
+    loosely = ["bare"] * (printed or not known) + ["unknown card"] * (not printed or not known)
+    keys = set()
+    for form in forms:
+        spelling = spelled + respelled(language, form)
+        keys |= {("spelling", spelling), ("sound", spoken + sound(language, form))}
+        keys |= {(kind, bare) for kind in loosely for bare in (plain(spelling), plain("".join(head) + form))}
+    return frozenset(keys)
 
 
-def _heard_runs(language: Language, words: Sequence[Word], inflected: bool) -> list[_Run]:
-    small = {*language.grammar("articles"), *language.grammar("linking_words"), *language.grammar("sometimes_linking")}
-    runs = []
+def _lemma_keys(language: Language, head: Sequence[str], bases: Iterable[str]) -> _Keys:
+    return frozenset(("lemma", plain("".join(respelled(language, word) for word in (*head, base)))) for base in bases)
+
+
+@dataclass(frozen=True)
+class _HeardRun:
+    places: range
+    keys: _Keys
+    common: bool  # it holds one of the language's commonest words
+
+
+@dataclass(frozen=True)
+class _PrintedRun:
+    places: range
+    keys: _Keys
+    keys_for_common: _Keys
+
+
+def _heard_runs(language: Language, words: Sequence[Word], inflected: bool) -> list[_HeardRun]:
+    small, runs = word_list(language, "articles", "linking_words", "sometimes_linking"), []
     for places in _runs(len(words)):
-        last = words[places[-1]]
-        forms = forms_of(language, last.spelled) if last.numeral else frozenset({last.spelled})
-        run = _run(language, words, places, forms, lemmas(language, last.spelled) if inflected else frozenset())
-        parts = [words[place].spelled for place in places]
-        if (
-            len(parts) > 1
-            and not small.isdisjoint(parts)
-            and _vowels(run.sounds) != _vowels(frozenset({sound(language, "".join(parts))}))
-        ):
-            run = _Run(places, frozenset(), run.sounds, frozenset())  # "go at" is no goat
-        runs.append(run)
+        *head, last = parts = [words[place].spelled for place in places]
+        known = all(is_word(language, part) for part in parts)
+        if head and known and commonest(language).issuperset(parts):
+            continue  # "bo ja" is no "boja"
+        forms = ranked_forms(language, last) if words[places[-1]].numeral else (last,)
+        keys = _keys(language, head, forms, known, printed=False)
+        if inflected:
+            keys |= _lemma_keys(language, head, lemmas(language, last))
+        if head and not small.isdisjoint(parts) and _vowels(language, parts) != _vowels(language, ["".join(parts)]):
+            keys = frozenset(key for key in keys if key[0] == "sound")  # "go at" is no goat
+        particle = head and last in word_list(language, "sometimes_linking")  # "push up" is a form of "pushups"
+        runs.append(_HeardRun(places, keys, not commonest(language).isdisjoint(head if particle else parts)))
     return runs
 
 
-def _vowels(sounds: frozenset[str]) -> int:
-    return sum(letter in "aeiouyæɐɑɒɔəɚɛɜɨɪʊʌᵻ" for letter in min(sounds))
+def _vowels(language: Language, words: Sequence[str]) -> int:
+    return sum(letter in "aeiouyæɐɑɒɔəɚɛɜɨɪʊʌᵻ" for word in words for letter in sound(language, word))
+
+
+def _printed_run(
+    language: Language, words: Sequence[Word], places: range, strictness: Strictness, alone: bool
+) -> _PrintedRun:
+    """Only the last word of a run is inflected."""
+    *head, last = parts = [words[place].spelled for place in places]
+    word, known = words[places[-1]], all(is_word(language, part) for part in parts)
+    forms = _forms(language, word, strictness, alone)
+    keys = _keys(language, head, forms, known, printed=True)
+    if strictness is not Strictness.EXACT:
+        if not is_word(language, last):  # else all its forms are listed
+            keys |= _lemma_keys(language, head, forms)
+        if len(head) == 1:  # "sit-ups", although "up" has no plural
+            keys |= _keys(language, (), ranked_forms(language, "".join(parts), True), known, printed=True)
+    if word.numeral or _takes_common_forms(language, word, alone):
+        return _PrintedRun(places, keys, keys)
+    return _PrintedRun(places, keys, _keys(language, head, (last,), known, printed=True))
 
 
 class _Target:
     """One way to say the phrase, and the words of it that have been collected."""
 
-    def __init__(self, language: Language, words: Sequence[Word], exact: bool) -> None:
+    def __init__(self, language: Language, words: Sequence[Word], strictness: Strictness) -> None:
         self.words = words
         self.content = content_places(language, [word.spelled for word in words])
         self.collected: set[int] = set()
-        self._runs = []
-        for places in _runs(len(words)):
-            last = words[places[-1]]
-            printed = frozenset({last.spelled})
-            forms = printed if exact and not last.numeral else forms_of(language, last.spelled, len(words) == 1)
-            bases = frozenset() if exact else lemmas(language, last.spelled, printed=True)
-            self._runs.append(_run(language, words, places, forms, bases))
+        alone = len(self.content) == 1
+        self._runs = [_printed_run(language, words, places, strictness, alone) for places in _runs(len(words))]
 
-    def _hits(self, heard: Sequence[_Run]) -> list[tuple[range, range]]:
+    def _hits(self, heard: Sequence[_HeardRun]) -> list[tuple[range, range]]:
         return [
             (own.places, run.places)
             for own in self._runs
             for run in heard
-            if own.spellings & run.spellings or own.sounds & run.sounds or own.lemmas & run.lemmas
+            if not run.keys.isdisjoint(own.keys_for_common if run.common else own.keys)
         ]
 
-    def in_order(self, heard: Sequence[_Run]) -> bool:
+    def in_order(self, heard: Sequence[_HeardRun]) -> bool:
         earliest_end = {0: 0}  # how few heard words it takes to cover so many of the phrase's
         for own, said in self._hits(heard):
             if own.start in earliest_end and said.start >= earliest_end[own.start]:
                 earliest_end[own.stop] = min(said.stop, earliest_end.get(own.stop, said.stop))
         return len(self.words) in earliest_end
 
-    def found(self, heard: Sequence[_Run], known: set[int]) -> set[int]:
+    def found(self, heard: Sequence[_HeardRun], known: set[int]) -> set[int]:
         """Add the content words that were heard. A heard word serves once: one "eye" is not "eye to eye"."""
         found, used = set(known), set[int]()
         for own, said in sorted(self._hits(heard), key=lambda hit: (len(hit[1]) - len(hit[0]), len(hit[1]))):
@@ -123,11 +215,12 @@ class Guesses:
 
     def __init__(self, language: Language, phrase: Phrase, strictness: Strictness) -> None:
         self._language, self._strictness = language, strictness
-        exact = strictness is Strictness.EXACT
-        self._printed = [_Target(language, words, exact) for words in readings(language, phrase.text) if words]
-        self._targets = list(self._printed)
-        for text in phrase.also if strictness is Strictness.LOOSE else ():
-            self._targets += [_Target(language, words, exact) for words in readings(language, text) if words]
+        self._targets: list[_Target] = []
+        self._printed: list[_Target] = []  # the likeliest reading of each printed answer
+        for text, printed in _answers(language, phrase, strictness):
+            targets = [_Target(language, words, strictness) for words in spoken_readings(language, text) if words]
+            self._targets += targets
+            self._printed += targets[:1] if printed else []
 
     @property
     def content_words(self) -> tuple[str, ...]:
@@ -152,7 +245,7 @@ class Guesses:
         return tuple(
             dict.fromkeys(
                 target.words[place].spelled
-                for target in self._printed[:1]
+                for target in self._printed
                 for runs in heard
                 for place in sorted(target.found(runs, set()))
             )
@@ -162,6 +255,6 @@ class Guesses:
         for target in self._targets:
             target.collected = set()
 
-    def _read(self, text: str) -> list[list[_Run]]:
+    def _read(self, text: str) -> list[list[_HeardRun]]:
         inflected = self._strictness is not Strictness.EXACT
         return [_heard_runs(self._language, words, inflected) for words in readings(self._language, text)]

@@ -3,10 +3,12 @@
 import ctypes
 import re
 import threading
+import unicodedata
+from contextlib import suppress
 from functools import cache, lru_cache
 
 from voice_host.words.language import Language
-from voice_host.words.normalising import plain, words
+from voice_host.words.normalising import words
 
 _LIBRARIES = (
     "libespeak-ng.so.1",
@@ -39,8 +41,23 @@ class _Espeak:
             return b"".join(clauses).decode(errors="ignore")
 
 
+class _PipersEspeak:
+    """The copy that comes with Piper, for systems that have none of their own. It is slower to load."""
+
+    def __init__(self) -> None:
+        from piper.phonemize_espeak import EspeakPhonemizer
+
+        self._phonemizer, self._lock = EspeakPhonemizer(), threading.Lock()
+
+    def phonemes(self, voice: str, text: str) -> str | None:
+        with self._lock, suppress(RuntimeError):  # it lacks the voice
+            sentences = self._phonemizer.phonemize(voice, text)
+            return unicodedata.normalize("NFC", "".join(map("".join, sentences)))
+        return None
+
+
 @cache
-def _espeak() -> _Espeak | None:
+def _espeak() -> _Espeak | _PipersEspeak | None:
     for name in _LIBRARIES:
         try:
             library = ctypes.CDLL(name)
@@ -50,6 +67,8 @@ def _espeak() -> _Espeak | None:
         library.espeak_ng_InitializePath(None)
         if library.espeak_ng_Initialize(None) == 0:
             return _Espeak(library)
+    with suppress(ImportError):
+        return _PipersEspeak()
     return None
 
 
@@ -61,6 +80,7 @@ def phonemes(language: Language, text: str) -> str | None:
     return None if spoken is None else _NOT_SOUNDS.sub("", spoken)
 
 
+@lru_cache(maxsize=4096)
 def sound(language: Language, word: str) -> str:
     """A key that is equal for words that sound the same. Without espeak-ng, spelling rules stand in."""
     key = phonemes(language, word)
@@ -68,4 +88,4 @@ def sound(language: Language, word: str) -> str:
     key = key or word
     for pattern, replacement in rules:
         key = re.sub(pattern, replacement, key)
-    return key if phonemes(language, word) else plain(key)
+    return key

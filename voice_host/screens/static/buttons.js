@@ -1,6 +1,7 @@
-// The host's buttons, and a key for each. The keys are the same in every language, and each button shows its own.
+// The host's buttons.
 
 import { html, t } from "./dom.js";
+import "./keys.js";
 import { send } from "./link.js";
 import { pawn, symbol } from "./pieces.js";
 
@@ -9,7 +10,7 @@ const KEYS = {
   foul: "f",
   reject: "r",
   give_up: "g",
-  ready: " ",
+  ready: "Space",
   nobody: "0",
   play_again: "b",
   quit: "q",
@@ -23,28 +24,32 @@ const KEYS = {
   rules: "l",
   hint: "i",
   show_card: "c",
+  new_card: "k",
+  protest: "w",
+  explain_more: "j",
+  talk_less: "v",
   next_player: "x",
+  last_round: "z",
+  same_as_last_time: "d",
   louder: "+",
   quieter: "-",
   yes: "y",
   no: "n",
 };
+const NUMBERED = ["deck", "phrase", "players"];
 const SYMBOLS = { accept: "guessed", foul: "foul", reject: "undo" };
+const EFFECT_SYMBOLS = { guessed: "guessed", foul: "foul", no_points: "no_points", play_on: "undo" };
 
 let current = { buttons: [], step: null };
-let tappedStep = null;
 
-function keyOf(button) {
-  if (button.command === "claim") return String(button.value + 1);
-  if (button.command !== "answer") return button.value === null ? KEYS[button.command] : String(button.value);
-  // A number of players is its own key, and those above 9 are typed as two digits. Other choices count from 1.
-  const answers = current.buttons.filter(({ command }) => command === "answer");
-  return /^\d+$/.test(button.label) ? button.label : String(answers.indexOf(button) + 1);
-}
-
-function tap({ command, value }) {
-  tappedStep = current.step;
-  send({ type: "tap", command, value, step: current.step });
+function keyOf({ command, value }) {
+  if (command in KEYS) return KEYS[command];
+  if (command === "claim") return String(value + 1);
+  if (NUMBERED.includes(command)) return String(value);
+  // The choices of any other question count from 1, unless the digits have a meaning already.
+  const choices = current.buttons.filter((one) => (one.main || one.command === "teams") && !(one.command in KEYS));
+  const place = choices.findIndex((one) => one.command === command && one.value === value) + 1;
+  return place && !choices.some((one) => [...NUMBERED, "claim"].includes(one.command)) ? String(place) : null;
 }
 
 export function useButtons({ buttons, step }) {
@@ -53,43 +58,56 @@ export function useButtons({ buttons, step }) {
 
 /** The attributes that make an element stand for this button. */
 export function acting(button) {
+  const { command, value } = button;
   return {
     type: "button",
-    name: `${button.command} ${button.value ?? ""}`.trim(),
-    "data-command": button.command,
-    "aria-keyshortcuts": keyOf(button) === " " ? "Space" : keyOf(button),
-    onclick(event) {
-      // The second half of a double tap on deck four must not pick phrase four.
-      if (event.detail < 2 || tappedStep === current.step) tap(button);
-      // Space means "ready", and would otherwise press this button again.
-      if (event.detail) event.currentTarget.blur();
-    },
+    name: `${command} ${value ?? ""}`.trim(),
+    "data-command": command,
+    "aria-keyshortcuts": keyOf(button),
+    onclick: () => send({ type: "tap", command, value, step: current.step }),
   };
 }
 
-export function buttonFor(button, words = button.label) {
-  const key = keyOf(button);
-  return html(
-    button.main ? "button.answer" : "button.command",
-    acting(button),
-    button.command === "claim" && pawn(button.value),
-    button.command in SYMBOLS && symbol(SYMBOLS[button.command]),
-    html("span.words", {}, words),
-    button.command === "deck" && html("small", {}, t(`deck_${button.value}`)),
-    key && key !== button.label && html("kbd", { "aria-hidden": "true" }, key === " " ? t("space_key") : key),
+export function keySign(key) {
+  return html("kbd", { "aria-hidden": "true" }, key === "Space" ? t("space_key") : key);
+}
+
+/** Yes and No lie with their question, so that the buttons of a round stay where they are. */
+export const answersQuestion = ({ command }, { question }) => Boolean(question) && ["yes", "no"].includes(command);
+
+/** What the host is waiting to be told, if that is not the state's own prompt. */
+export function openQuestion(view) {
+  const text = view.question || (view.no_screen && t("no_screen")) || (view.turn?.held && t("held"));
+  const answers = view.buttons.filter((button) => answersQuestion(button, view));
+  const buttons = answers.map((button) => buttonFor({ ...button, main: true }));
+  return (
+    text &&
+    html(
+      "div.question",
+      { "data-long": text.length > 16 },
+      html("p", { role: "status" }, text),
+      html("nav", {}, buttons),
+    )
   );
 }
 
-let firstDigit = "";
+/** A ruling's button says what it would do, with the word to say beneath. */
+function wording({ effect, overrules, label }, words) {
+  if (!effect) return html("span.words", {}, words);
+  const does = t(overrules && effect !== "play_on" ? `instead_${effect}` : `rule_${effect}`);
+  return html("span.effect", {}, html("span.words", {}, does), html("small", {}, t("spoken", { words: label })));
+}
 
-addEventListener("keydown", (event) => {
-  if (event.repeat || event.ctrlKey || event.metaKey || event.altKey || document.querySelector("dialog[open]")) return;
-  if (event.key === " " && event.target.closest("button, a")) return;
-  const key = event.key === "=" ? "+" : event.key.toLowerCase();
-  const find = (keys) => current.buttons.find((button) => keyOf(button) === keys);
-  const button = find(firstDigit + key) ?? find(key);
-  firstDigit = !button && key === "1" ? key : "";
-  if (!button) return;
-  event.preventDefault();
-  tap(button);
-});
+export function buttonFor(button, words = button.label) {
+  const { command, effect, overrules } = button;
+  const [key, sign] = [keyOf(button), effect ? EFFECT_SYMBOLS[effect] : SYMBOLS[command]];
+  return html(
+    button.main ? "button.answer" : "button.command",
+    { ...acting(button), "data-effect": effect, "data-overrules": overrules },
+    command === "claim" && pawn(button.value),
+    sign && symbol(sign),
+    wording(button, words),
+    command === "deck" && html("small", {}, t(`deck_${button.value}`)),
+    key && key !== button.label && keySign(key),
+  );
+}

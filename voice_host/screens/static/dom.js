@@ -92,3 +92,11 @@ export function fitted(selector, text, readable, most) {
   fitter.observe(box);
   return box;
 }
+
+const TOAST_MS = 6000;
+
+export function toast(...children) {
+  const note = html("p", {}, children);
+  byId("toasts")?.append(note);
+  setTimeout(() => note.remove(), TOAST_MS);
+}

@@ -1,7 +1,7 @@
 // The sand runs on the page's own clock, from the moment at which the host says that it will end.
 
 import { fill, html, svg, t } from "./dom.js";
-import { hostTime } from "./link.js";
+import { hostTime, secondsLeft } from "./link.js";
 
 const GLASS = "M17 14C13 58 46 66 46 80S13 102 17 146H83C87 102 54 94 54 80S87 58 83 14z";
 const LAST_SECONDS = 10;
@@ -46,7 +46,7 @@ export function createHourglass(box) {
   return (sand, whole) => {
     clearInterval(timer);
     const running = Boolean(sand && "ends" in sand);
-    const tick = () => draw(running ? sand.ends - hostTime() : (sand?.left ?? whole), whole);
+    const tick = () => draw(sand ? secondsLeft(sand) : whole, whole);
     box.classList.toggle("running", running);
     tick();
     // Ten frames a second, and none at rest: the recogniser needs this machine's processor more.
@@ -62,4 +62,21 @@ export function countdownBar(countdown) {
   const easing = `steps(${Math.max(1, Math.round(duration / 100))})`;
   bar.animate({ transform: ["scaleX(1)", "scaleX(0)"] }, { duration, easing });
   return bar;
+}
+
+/** What is left of a game with a time limit. */
+export function createClock(box) {
+  let timer = null;
+  return (clock, lastLap) => {
+    clearInterval(timer);
+    box.hidden = !clock && !lastLap;
+    box.classList.toggle("last", lastLap);
+    const tick = () => {
+      const minutes = clock && Math.ceil(secondsLeft(clock) / 60);
+      const text = lastLap || !minutes ? t("last_lap") : t("minutes_left", { minutes });
+      if (box.textContent !== text) box.textContent = text;
+    };
+    tick();
+    if (clock?.ends) timer = setInterval(tick, 1000);
+  };
 }

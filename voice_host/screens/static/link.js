@@ -1,10 +1,21 @@
 // The connection to the host. It mends itself, and while it is down the view holds no card and no buttons.
 
-import { byId, t } from "./dom.js";
+import { byId, settings, t } from "./dom.js";
 
 const SILENCE_MS = 5000; // the host sends something every second and a half
 const RETRY_MS = [200, 500, 1000, 2000];
-const CUT_OFF = { card: null, slips: [], buttons: [], may_draw: false, countdown: null, listening: false };
+// The pad stays, because ink is sent later.
+const CUT_OFF = {
+  card: null,
+  viewing: null,
+  slips: [],
+  buttons: [],
+  question: "",
+  no_screen: false,
+  changeable: false,
+  countdown: null,
+  listening: false,
+};
 
 let socket = null;
 let lead = -Infinity;
@@ -12,37 +23,70 @@ let lead = -Infinity;
 /** Seconds on the host's clock. */
 export const hostTime = () => performance.now() / 1000 + lead;
 
+/** Of the hourglass, or of a game with a time limit. */
+export const secondsLeft = ({ ends, left }) => left ?? Math.max(0, ends - hostTime());
+
+/** False if the link is known to be down. */
 export function send(message) {
-  if (socket?.readyState === WebSocket.OPEN) socket.send(JSON.stringify(message));
+  const open = socket?.readyState === WebSocket.OPEN;
+  if (open) socket.send(JSON.stringify(message));
+  return open;
 }
 
-/** With `sleeps`, a hidden page hangs up, so that the host knows at once that this phone shows nothing. */
+/** The status of this page's address, or null if nothing answers. */
+async function knock() {
+  const answer = await fetch(location.pathname, { signal: AbortSignal.timeout?.(SILENCE_MS) }).catch(() => null);
+  return answer?.status ?? null;
+}
+
+/** With `sleeps`, a hidden page hangs up, so that the host knows that this phone shows nothing. */
 export function connect({ onView, onInk, onLevel, sleeps = false }) {
   let view = null;
   let failures = 0;
   let timer = null;
+  let dismissed = false;
 
   function status(state) {
     document.body.dataset.link = state;
     byId("link").textContent = state === "up" ? "" : t(state);
   }
 
+  function trouble() {
+    if (dismissed) return "goodbye";
+    if (sleeps && !navigator.onLine) return "offline";
+    if (failures < 2) return "connecting";
+    return sleeps ? "unreachable_phone" : "unreachable";
+  }
+
   function hangUp() {
     clearTimeout(timer);
+    timer = null;
     if (!socket) return;
     socket.onmessage = socket.onclose = null;
     socket.close();
     socket = null;
     if (!view) return;
-    const sand = view.sand?.ends ? { left: Math.max(0, view.sand.ends - hostTime()) } : view.sand;
-    view = { ...view, ...CUT_OFF, sand };
+    const stopped = (clock) => (clock?.ends ? { left: secondsLeft(clock) } : clock);
+    view = { ...view, ...CUT_OFF, sand: stopped(view.sand), time_left: stopped(view.time_left) };
+    if (dismissed) view.may_draw = false;
     onView(view);
   }
 
   function lost() {
+    status(trouble());
     hangUp();
-    status(failures < 2 ? "connecting" : "gone");
-    timer = setTimeout(dial, RETRY_MS[Math.min(failures++, RETRY_MS.length - 1)]);
+    timer = setTimeout(failures ? retry : dial, RETRY_MS[Math.min(failures++, RETRY_MS.length - 1)]);
+  }
+
+  // Not by a socket: that does not say why it was refused, and Firefox waits up to a minute after those that fail.
+  async function retry() {
+    const mine = timer;
+    const answer = await knock();
+    if (timer !== mine) return;
+    if (answer === 404)
+      location.reload(); // another game has this port, and its page says what to do
+    else if (answer) dial();
+    else lost();
   }
 
   function expectMore() {
@@ -53,6 +97,7 @@ export function connect({ onView, onInk, onLevel, sleeps = false }) {
   function receive({ data }) {
     const news = JSON.parse(data);
     expectMore();
+    if (news.edition) return news.edition === settings.edition || location.reload();
     // The message that travelled fastest tells the clock best.
     lead = Math.max(lead, news.now - performance.now() / 1000);
     failures = 0;
@@ -61,6 +106,11 @@ export function connect({ onView, onInk, onLevel, sleeps = false }) {
     if (news.view) view = { ...view, ...news.view };
     if (view && (news.view || rearranged)) onView(view);
     if ("level" in news) onLevel(news.level);
+    // A page that cannot be seen gets no frame, and so does not confirm the card.
+    const viewing = news.view?.viewing;
+    if (viewing) requestAnimationFrame(() => send({ type: "shown", viewing }));
+    dismissed = Boolean(news.goodbye);
+    if (dismissed) lost();
   }
 
   function dial() {
@@ -72,8 +122,11 @@ export function connect({ onView, onInk, onLevel, sleeps = false }) {
     expectMore();
   }
 
-  if (sleeps) document.addEventListener("visibilitychange", () => (document.hidden ? hangUp() : dial()));
-  addEventListener("offline", () => sleeps && lost());
+  if (sleeps) {
+    document.addEventListener("visibilitychange", () => (document.hidden ? hangUp() : dial()));
+    addEventListener("offline", lost);
+    addEventListener("online", () => document.hidden || dial());
+  }
   status("connecting");
   dial();
 }

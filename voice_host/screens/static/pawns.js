@@ -7,6 +7,13 @@ const HOP_MS = 290;
 const BUMP_MS = 620;
 const WIN_MS = 1200;
 
+/** Whether these steps go from the one standing to the other. They do not when a stored game is taken up. */
+function leads(steps, from, to) {
+  const places = [...from];
+  for (const { team, start, end } of steps) places[team] = places[team] === start ? end : NaN;
+  return String(places) === String(to);
+}
+
 export class Pawns {
   walking = false;
   #layer;
@@ -14,7 +21,7 @@ export class Pawns {
   #shape = null;
   #pawns = [];
   #shown = [];
-  #positions = null;
+  #positions = [];
   #rounds = null;
   #walk = 0; // a newer walk ends an older one
 
@@ -36,7 +43,7 @@ export class Pawns {
     }
     this.#pawns.forEach((pawn, team) => pawn.classList.toggle("active", team === turn?.team));
     if (positions !== this.#positions) {
-      const ruled = this.#positions && last && rounds === this.#rounds + 1;
+      const ruled = last && rounds === this.#rounds + 1 && leads(last.steps, this.#positions, positions);
       this.#walk++;
       this.walking = Boolean(ruled && this.#shape && !calm() && !document.hidden);
       this.#shown = [...(this.walking ? this.#positions : positions)];

@@ -1,10 +1,12 @@
 // A phone: first the list of free seats, then whatever its player's duty is in this turn.
 
-import { buttonFor, useButtons } from "./buttons.js";
+import { answersQuestion, buttonFor, openQuestion, useButtons } from "./buttons.js";
 import { showCard } from "./card.js";
 import { byId, fill, html, refill, t, whenChanged } from "./dom.js";
-import { createHourglass } from "./hourglass.js";
-import { connect, send } from "./link.js";
+import { live, watchButtons } from "./guard.js";
+import { countdownBar, createClock, createHourglass } from "./hourglass.js";
+import { connect } from "./link.js";
+import { createLobby } from "./lobby.js";
 import { createPad } from "./pad.js";
 import { fieldColour, labels, moves, outcomeMark, pawn, place, status, symbol } from "./pieces.js";
 import { showRecap } from "./recap.js";
@@ -15,29 +17,8 @@ const pad = createPad(byId("easel"));
 const hourglass = whenChanged(createHourglass(byId("sand")));
 const card = whenChanged((phrases) => showCard(byId("card"), phrases, view));
 const recap = whenChanged((shown) => showRecap(byId("recap"), shown, view));
-
-const lobby = whenChanged((seated, teams, { offered }, alone) => {
-  if (seated) return fill(byId("lobby"));
-  const seat = (player) => {
-    const attributes = { name: `sit ${player}`, disabled: !offered.includes(player) };
-    return html("button.sit", { ...attributes, onclick: () => send({ type: "sit", player }) }, player);
-  };
-  const team = ({ name, players }, index) =>
-    html(
-      "section",
-      { "data-team": index },
-      html("h2", {}, pawn(index), !alone && html("span.name", {}, name)),
-      players.map(seat),
-    );
-  refill(
-    byId("lobby"),
-    html("h1", {}, t("who_are_you")),
-    html("p", {}, t(teams.length ? "pick_name" : "no_teams_yet")),
-    teams.map(team),
-    teams.some(({ players }) => players.some((player) => !offered.includes(player))) &&
-      html("p.hint", {}, t("no_free_seat")),
-  );
-});
+const clock = whenChanged(createClock(byId("clock")));
+const lobby = createLobby(byId("lobby"));
 
 const heading = whenChanged((you, turn, state) => {
   if (!you) return;
@@ -49,9 +30,9 @@ const heading = whenChanged((you, turn, state) => {
     html("span", {}, where),
   );
   fill(byId("you"), pawn(you.team), html("div", {}, html("b.name", {}, you.player), team));
-  if (state === "finished") return fill(byId("duty"));
+  if (view.over) return fill(byId("duty"));
   const playing = turn && state !== "setup";
-  const doing = state === "confirming" && turn?.outcome ? outcomeMark(turn.outcome) : html("span", {}, status(view));
+  const doing = html("span", {}, playing && status(view));
   fill(
     byId("duty"),
     html("h1", {}, t(you.duty)),
@@ -60,12 +41,21 @@ const heading = whenChanged((you, turn, state) => {
   );
 });
 
-function advice({ you, state, turn }) {
+function advice({ you, state, turn, question }) {
+  if (question || ["confirming", "claiming"].includes(state)) return null;
   if (you.late) return t("late_hint");
   if (state === "paused") return t("paused");
   if (you.duty === "demonstrator" && state !== "choosing_deck") return turn.mode && t(`${turn.mode}_rule`);
+  if (you.duty === "guesser" && state !== "performing") return t("guesser_waits");
   return t(`${you.duty}_hint`);
 }
+
+const question = whenChanged(() => refill(byId("question"), openQuestion(view) || null));
+
+const verdict = whenChanged((outcome, countdown) => {
+  byId("verdict").dataset.outcome = outcome;
+  fill(byId("verdict"), outcome && [html("span", {}, t("confirming")), outcomeMark(outcome), countdownBar(countdown)]);
+});
 
 const idle = whenChanged((shown, you, state, last) => {
   byId("idle").hidden = !shown;
@@ -90,11 +80,11 @@ const slips = whenChanged((words) => {
 });
 
 const answers = whenChanged((buttons, choosing) => {
-  const shown = buttons.filter(({ command }) => !(choosing && command === "phrase"));
-  refill(
-    byId("answers"),
-    shown.map((button) => buttonFor({ ...button, main: true })),
-  );
+  const button = (one) => buttonFor({ ...one, main: true });
+  const elsewhere = ["ready", choosing && "phrase"];
+  const shown = buttons.filter((one) => !elsewhere.includes(one.command) && !answersQuestion(one, view));
+  refill(byId("answers"), shown.map(button));
+  refill(byId("ready"), buttons.filter(({ command }) => command === "ready").map(button));
 });
 
 function peek(now) {
@@ -107,12 +97,13 @@ const peekButton = whenChanged((offered) => {
   const held = {
     name: "peek",
     onpointerdown: (event) => {
+      if (!live(event.currentTarget)) return;
       event.currentTarget.setPointerCapture(event.pointerId);
       show();
     },
     onpointerup: hide,
     onpointercancel: hide,
-    onkeydown: ({ key }) => [" ", "Enter"].includes(key) && show(),
+    onkeydown: ({ key }) => key === "Enter" && show(),
     onkeyup: hide,
     oncontextmenu: (event) => event.preventDefault(),
   };
@@ -123,8 +114,8 @@ function render(fresh) {
   view = fresh;
   const { you, state } = view;
   // Once the sand runs, the whole team is looking at the Demonstrator, and at the phone that they draw on.
-  // Only "show card", which stops the sand for a countdown, uncovers it again.
-  const reminded = state === "performing" && Boolean(view.countdown);
+  // Only "show card", which stops the sand, uncovers it again.
+  const reminded = state === "performing" && Boolean(view.viewing);
   const reading = reminded || ["choosing_phrase", "memorising"].includes(state);
   const covered = Boolean(view.card) && you.duty === "demonstrator" && !reading;
   peeking &&= covered;
@@ -133,19 +124,23 @@ function render(fresh) {
   pad.show(view);
   Object.assign(document.body.dataset, { state, duty: you?.duty ?? "none" });
   document.body.classList.toggle("peeking", peeking || (reminded && view.may_draw));
-  byId("lobby").hidden = Boolean(you);
   byId("seat").hidden = !you;
   byId("sand").hidden = !view.sand;
-  lobby(Boolean(you), view.teams, view.seats, view.alone);
-  heading(you, view.turn, state, view.positions, view.teams, view.sand);
+  lobby(view);
+  heading(you, view.turn, state, view.positions, view.teams, view.sand, view.over);
+  clock(view.over ? null : view.time_left, !view.over && view.last_lap);
+  verdict(state === "confirming" && view.turn.outcome, view.countdown);
+  question(view.question, view.no_screen, view.turn?.held, view.buttons);
   hourglass(view.sand, view.agreement.hourglass);
   card(phrases, view.countdown, view.buttons);
-  idle(Boolean(you) && !phrases && byId("easel").hidden && state !== "finished", you, state, view.last, view.turn);
+  const nothingElse = Boolean(you) && !phrases && byId("easel").hidden && !view.over;
+  idle(nothingElse, you, state, view.last, view.turn, view.question);
   slips(view.slips);
   peekButton(covered);
-  answers(view.buttons, phrases?.length > 1);
-  recap(Boolean(you) && state === "finished", view.recap, view.awards, view.winners);
-  byId("subtitle").textContent = view.subtitle;
+  answers(view.buttons, phrases?.length > 1, view.question);
+  recap(Boolean(you) && view.over, view.recap, view.awards, view.winners, view.positions);
+  byId("subtitle").textContent = view.question.includes(view.subtitle) ? "" : view.subtitle;
+  watchButtons(view.step);
 }
 
 document.title = t("title_phone");

@@ -16,6 +16,7 @@ export const SYMBOLS = {
     "M4 4.5h16a1.5 1.5 0 0 1 1.5 1.5v9a1.5 1.5 0 0 1-1.5 1.5H4A1.5 1.5 0 0 1 2.5 15V6A1.5 1.5 0 0 1 4 4.5zM8 20.5h8",
   eye: "M2 12c5-9 15-9 20 0-5 9-15 9-20 0zM12 9.5a2.5 2.5 0 1 0 .01 0z",
   cup: "M7 3h10v6a5 5 0 0 1-10 0zM7 5H3c0 4 2 6 4.5 6M17 5h4c0 4-2 6-4.5 6M12 14v6M8 21h8",
+  people: "M9 4.5a3 3 0 1 0 .01 0zM3 20c0-8 12-8 12 0M16 5c3.5 .5 3.5 5.5 0 6M18 14.5c2 1 3 3 3 5.5",
   pause: "M8 5v14M16 5v14",
   undo: "M8 4L3 9l5 5M3 9h12a5.5 5.5 0 0 1 0 11h-4",
   clear: "M4 6.5h16M9 6V3.5h6V6M6 7l1 13.5h10L18 7M10 11v6M14 11v6",
@@ -62,9 +63,10 @@ export function place(position, board) {
 }
 
 /** What is going on. A round begins with the host's words, and only then does the sand run. */
-export function status({ state, sand, turn }) {
+export function status({ state, sand, turn, question }) {
+  if (state === "confirming" && !turn.outcome) return t("undecided");
   if (state !== "performing") return t(state);
-  if (!sand?.ends) return t("get_set");
+  if (!sand?.ends) return t(question ? "sand_held" : "get_set");
   return t(turn.open ? "open_hint" : state);
 }
 

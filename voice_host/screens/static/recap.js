@@ -2,24 +2,51 @@
 
 import { calm, fill, html, t } from "./dom.js";
 import { picture } from "./pad.js";
-import { moves, outcomeMark, pawn, symbol } from "./pieces.js";
+import { moves, outcomeMark, pawn, place, symbol } from "./pieces.js";
 
 const PAGE_MS = 7000;
 const CONFETTI = ["yellow", "green", "blue", "purple", "orange", "pink"];
 
-function round(played, teams) {
-  const { phrase, mode, team, demonstrator, outcome, seconds, steps, drawing, guessed_by: by } = played;
+/** Opened, it fills the screen. */
+function enlargeable(sheet, phrase) {
+  return html("details.drawing", {}, html("summary", { title: t("enlarge") }, sheet, html("b", {}, phrase)));
+}
+
+function standings({ teams, positions, board, alone, tally }) {
+  const order = teams.map((_, team) => team).sort((one, other) => positions[other] - positions[one]);
+  const row = (team) =>
+    html(
+      "li",
+      { "data-team": team },
+      html("b.rank", {}, `${positions.filter((position) => position > positions[team]).length + 1}.`),
+      pawn(team),
+      html(
+        "div",
+        {},
+        html("h2.name", {}, teams[team].name),
+        html("p", {}, place(positions[team], board)),
+        tally.length > 0 && html("p.hint", {}, t("wins", { wins: tally[team] })),
+        !alone && html("small.name", {}, teams[team].players.join(", ")),
+      ),
+    );
+  return html("ol.standings", { "aria-label": t("standings") }, order.map(row));
+}
+
+function round(played, number) {
+  const { phrase, mode, team, demonstrator, outcome, seconds, steps, drawing, rival } = played;
+  const sheet = picture(drawing);
   return html(
     "li.round",
     { "data-mode": mode, "data-open": played.open },
-    picture(drawing) ?? html("div.emblem", { role: "img", "aria-label": t(mode) }, symbol(mode)),
+    sheet ? enlargeable(sheet, phrase) : html("div.emblem", { role: "img", "aria-label": t(mode) }, symbol(mode)),
     html(
       "div.story",
       {},
+      html("small", {}, t("round_number", { number })),
       html("h3", { "data-long": phrase.length > 36 }, phrase),
       html("p.who", {}, pawn(team), html("span.name", {}, demonstrator)),
-      by !== null && by !== team && html("p.name", {}, t("guessed_by", { team: teams[by].name })),
-      html("p.result", {}, outcomeMark(outcome), t("seconds", { seconds: Math.round(seconds) }), moves(steps)),
+      rival && html("p.name", {}, t("guessed_by", { team: rival })),
+      html("p.result", {}, outcomeMark(outcome), t("seconds", { seconds }), moves(steps)),
     ),
   );
 }
@@ -44,12 +71,13 @@ function turnPages(list) {
     const next = [...list.children].find((item) => item.getBoundingClientRect().bottom > bottom + 1);
     list.scrollTo({ top: next?.offsetTop ?? 0, behavior: "smooth" });
   }, PAGE_MS);
-  for (const touch of ["wheel", "pointerdown", "focus"]) {
+  for (const touch of ["wheel", "pointerdown", "focusin"]) {
     list.addEventListener(touch, () => clearInterval(timer), { passive: true });
   }
 }
 
-export function showRecap(box, shown, { recap, awards, winners, teams }) {
+export function showRecap(box, shown, view) {
+  const { recap, awards, winners, teams } = view;
   const arriving = shown && box.hidden;
   box.hidden = !shown;
   if (!shown) return fill(box);
@@ -57,7 +85,7 @@ export function showRecap(box, shown, { recap, awards, winners, teams }) {
   const rounds = html(
     "ol.rounds",
     { tabindex: 0, "aria-label": t("recap") },
-    recap.map((one) => round(one, teams)),
+    recap.map((one, index) => round(one, index + 1)),
   );
   const award = ({ title, text }) => html("li", {}, symbol("any"), html("h2", {}, title), html("p", {}, text));
   fill(
@@ -71,12 +99,17 @@ export function showRecap(box, shown, { recap, awards, winners, teams }) {
         "div",
         {},
         winners.length > 0 && html("p", {}, t(winners.length > 1 ? "winners" : "winner")),
-        html("h1", { "data-long": names.length > 22 }, names || t("game_over")),
+        html("h1", { "data-long": names.length > 22 }, names || t("stopped_early")),
       ),
     ),
+    standings(view),
     awards.length > 0 && html("ul.awards", {}, awards.map(award)),
     rounds,
     arriving && winners.length > 0 && !calm() && confetti(),
   );
   if (!calm()) turnPages(rounds);
 }
+
+addEventListener("keydown", ({ key }) => {
+  if (key === "Escape") document.querySelector(".drawing[open]")?.removeAttribute("open");
+});

@@ -1,10 +1,23 @@
 // The teams, and the ways in for other screens: the QR code, the seats and the link to the table screen.
 
-import { byId, fill, html, refill, settings, svg, t } from "./dom.js";
+import { keySign } from "./buttons.js";
+import { openDialog } from "./dialog.js";
+import { byId, fill, html, refill, settings, svg, t, toast } from "./dom.js";
 import { send } from "./link.js";
 import { pawn, place, symbol } from "./pieces.js";
 
-const TOAST_MS = 6000;
+const TYPE_SIZES = [1.45, 1.35, 1.25, 1.2, 1.15, 1.1, 1.05, 1, 0.95, 0.9, 0.85, 0.8, 0.75, 0.7]; // rem
+
+/** No name is ever cut. The type shrinks until all of them have room. */
+function fitTeams() {
+  const list = byId("teams");
+  for (const size of TYPE_SIZES) {
+    list.style.fontSize = `${size}rem`;
+    if (list.scrollHeight <= list.clientHeight) return;
+  }
+}
+
+new ResizeObserver(fitTeams).observe(byId("teams"));
 
 function presence(player, { taken, present }) {
   if (present.includes(player)) return "present";
@@ -22,7 +35,7 @@ export function showTeams(teams, positions, turn, seats, board, alone) {
   const player = (name) =>
     html(
       "li",
-      { "aria-current": name === turn?.demonstrator && "true", title: name },
+      { "aria-current": name === turn?.demonstrator && "true" },
       phoneSign(name, seats),
       html("span.name", {}, name),
     );
@@ -34,16 +47,12 @@ export function showTeams(teams, positions, turn, seats, board, alone) {
         "header",
         {},
         pawn(index),
-        html("h2.name", { title: name }, name),
+        html("h2.name", {}, name),
         alone && phoneSign(name, seats),
         html("b", { "aria-label": place(positions[index] ?? 0, board) }, String(positions[index] ?? 0)),
       ),
       !alone && html("ul", {}, players.map(player)),
     );
-  byId("teams").classList.toggle(
-    "crowded",
-    teams.reduce((rows, { players }) => rows + 2 + Math.ceil(players.length / 2), 0) > 12,
-  );
   const legend = (mode) =>
     html(
       "li.team.legend",
@@ -53,6 +62,7 @@ export function showTeams(teams, positions, turn, seats, board, alone) {
       html("p", {}, t(`${mode}_rule`)),
     );
   fill(byId("teams"), teams.length ? teams.map(team) : ["draw", "describe", "mime"].map(legend));
+  fitTeams();
 }
 
 export function qrCode() {
@@ -63,23 +73,27 @@ export function qrCode() {
 
 export const joinHint = () => t(settings.join.reachable ? "scan_hint" : "no_network");
 
-export function showDoors() {
-  const openTable = (event) => {
-    // A window of its own can be dragged to the TV. A tab would hide the card window.
-    event.preventDefault();
-    if (event.detail) event.currentTarget.blur();
-    open(settings.table, "_blank", "popup,noopener,width=1280,height=720");
-  };
-  const openSeats = (event) => {
-    // The focus would come back to this button, and Space would open the list again instead of meaning "ready".
-    if (event.detail) event.currentTarget.blur();
-    byId("seats").showModal();
-  };
-  fill(
+function openTable(event) {
+  // A window of its own can be dragged to the TV. A tab would hide the card window.
+  event.preventDefault();
+  open(settings.table, "_blank", "popup,noopener,width=1280,height=720");
+}
+
+/** `editors` are the dialogs that can be opened now, each with its name, symbol, key and the way to open it. */
+export function showDoors(editors) {
+  const editor = ([name, sign, key, onclick]) =>
+    html("button.command", { name, "aria-keyshortcuts": key, onclick }, symbol(sign), t(name), keySign(key));
+  const seats = { name: "phones", onclick: () => openDialog(byId("seats")) };
+  const table = { name: "open_table", href: settings.table, onclick: openTable };
+  refill(
     byId("doors"),
-    settings.join && html("button.command", { name: "phones", onclick: openSeats }, symbol("phone"), t("phones")),
-    settings.table &&
-      html("a.command", { href: settings.table, onclick: openTable }, symbol("screen"), t("open_table")),
+    editors.length > 0 && html("div", {}, editors.map(editor)),
+    html(
+      "div",
+      {},
+      settings.join && html("button.command", seats, symbol("phone"), t("phones")),
+      settings.table && html("a.command", table, symbol("screen"), t("open_table")),
+    ),
   );
 }
 
@@ -89,9 +103,7 @@ export function showSeats(teams, seats) {
   if (!settings.join) return;
   // A seat taken under another's name is the one cheat that no server can see, so the whole room is told.
   for (const player of seats.taken.filter((name) => seated && !seated.includes(name))) {
-    const toast = html("p", {}, symbol("phone"), t("joined", { player }));
-    byId("toasts").append(toast);
-    setTimeout(() => toast.remove(), TOAST_MS);
+    toast(symbol("phone"), t("joined", { player }));
   }
   seated = seats.taken;
 

@@ -1,10 +1,13 @@
 // The table screen and the card window. They are one page: only the card window is ever sent a card or may draw.
 
 import { createBoard } from "./board.js";
-import { buttonFor, useButtons } from "./buttons.js";
+import { answersQuestion, buttonFor, keySign, openQuestion, useButtons } from "./buttons.js";
 import { showCard } from "./card.js";
+import { createCorrections } from "./corrections.js";
+import { dismiss } from "./dialog.js";
 import { byId, fill, fitted, html, refill, settings, t, whenChanged } from "./dom.js";
-import { countdownBar, createHourglass } from "./hourglass.js";
+import { watchButtons } from "./guard.js";
+import { countdownBar, createClock, createHourglass } from "./hourglass.js";
 import { connect } from "./link.js";
 import { createPad } from "./pad.js";
 import { fieldColour, labels, moves, outcomeMark, pawn, status, symbol } from "./pieces.js";
@@ -16,6 +19,8 @@ let view = null;
 const board = createBoard(byId("board"), () => render(view));
 const pad = createPad(byId("easel"));
 const setUp = createSetUp(byId("set-up"));
+const corrections = createCorrections(byId("pawns"));
+const clock = whenChanged(createClock(byId("clock")));
 const hourglass = whenChanged(createHourglass(byId("sand")));
 const teams = whenChanged(showTeams);
 const seats = whenChanged(showSeats);
@@ -23,9 +28,10 @@ const recap = whenChanged((shown) => showRecap(byId("recap"), shown, view));
 
 const banner = whenChanged((state, turn) => {
   if (state === "setup") {
-    const form = { name: "type_names", onclick: () => setUp.open(view.agreement) };
+    const form = { name: "type_names", "aria-keyshortcuts": "o", onclick: setUp.open };
     const words = html("div.who", {}, fitted("h1", t("welcome"), 1.5, 3.6), html("p", {}, t("welcome_hint")));
-    return refill(byId("turn"), words, html("button.answer", form, symbol("draw"), t("type_names")));
+    const button = html("button.answer", form, symbol("draw"), t("type_names"), keySign("o"));
+    return refill(byId("turn"), words, view.changeable && button);
   }
   if (!turn || state === "finished") return fill(byId("turn"));
   const team = !view.alone && html("b.name", { "data-team": turn.team }, view.teams[turn.team].name);
@@ -38,31 +44,43 @@ const banner = whenChanged((state, turn) => {
   );
 });
 
-const stamp = whenChanged((state, outcome, countdown, all) => {
+const stamp = whenChanged((state, outcome, countdown, all, question) => {
   const words = html("span.outcome", {}, state === "paused" && symbol("pause"), t(state));
-  const claims = all.filter(({ command }) => command === "claim");
-  const verdict = () => [outcome ? outcomeMark(outcome) : words, countdownBar(countdown)];
+  const claims = all.filter(({ command }) => command === "claim").map((button) => buttonFor(button));
   refill(
     byId("stamp"),
-    state === "paused" && html("div", {}, words),
+    state === "paused" && !question && html("div", {}, words),
     state === "claiming" &&
-      html(
-        "div.claims",
-        {},
-        words,
-        claims.map((button) => buttonFor(button)),
-      ),
-    state === "confirming" && html("div", { "data-outcome": outcome }, verdict()),
+      claims.length > 0 &&
+      html("div.claims", { "data-long": view.teams.some(({ name }) => name.length > 24) }, words, claims),
+    state === "confirming" &&
+      outcome &&
+      html("div", { "data-outcome": outcome }, outcomeMark(outcome), countdownBar(countdown)),
+    openQuestion(view) || null,
   );
 });
 
-// Between cards the hourglass gives its place to the last phrase or, before the first, to the QR code.
+const doors = whenChanged((changeable) => {
+  const editors = [
+    ["edit_game", "people", "o", setUp.open],
+    ["pawns", "flag", "m", corrections.open],
+  ];
+  showDoors(changeable ? editors : []);
+});
+
+// Between cards the hourglass gives its place to the last phrase or, until there is a new one, to the QR code.
+let roundsAtFirst = null;
 const dial = whenChanged((between, last) => {
-  const invite = between && !last && settings.join;
+  if (view.teams.length) roundsAtFirst ??= view.rounds;
+  const invite = between && settings.join && (!last || (settings.join.moved && view.rounds === roundsAtFirst));
   byId("sand").hidden = Boolean(last || invite);
   byId("last").className = invite ? "invite" : "reveal";
   if (invite)
-    return fill(byId("last"), qrCode(), html("div", {}, html("h2", {}, t("scan")), html("p", {}, joinHint())));
+    return fill(
+      byId("last"),
+      qrCode(),
+      html("div", {}, html("h2", {}, t(settings.join.moved ? "scan_again" : "scan")), html("p", {}, joinHint())),
+    );
   fill(
     byId("last"),
     last && [
@@ -78,9 +96,12 @@ const card = whenChanged((phrases) => {
   showCard(byId("card"), phrases, view, readers);
 });
 
-const buttons = whenChanged((all, listening, choosing) => {
-  // The teams to pick from lie on the board, and on the card window the six phrases are their own buttons.
-  const here = all.filter(({ command }) => command !== "claim" && !(choosing && command === "phrase"));
+const buttons = whenChanged((all, listening, choosing, regroup) => {
+  // Ready lies where no button follows it. So do the teams to pick from, and the six phrases are their own buttons.
+  const elsewhere = ["ready", "claim", choosing && "phrase"];
+  const here = all.filter((button) => !elsewhere.includes(button.command) && !answersQuestion(button, view));
+  const ready = all.find(({ command }) => command === "ready");
+  refill(byId("ready"), ready && buttonFor({ ...ready, main: true }));
   const [answers, commands] = [here.filter(({ main }) => main), here.filter(({ main }) => !main)];
   const lead = (words) => html("span.lead", {}, words);
   const asked = choosing ? t("pick_phrase") : t(listening ? "say" : "press");
@@ -88,6 +109,7 @@ const buttons = whenChanged((all, listening, choosing) => {
     byId("answers"),
     (answers.length > 0 || choosing) && lead(asked),
     answers.map((button) => buttonFor(button)),
+    regroup && html("button.command", { name: "regroup", onclick: setUp.open }, symbol("people"), t("edit_game")),
   );
   byId("answers").classList.toggle("many", answers.length > 4);
   // While the sand runs, all of these begin with the host's name. Once is enough to read.
@@ -105,42 +127,50 @@ const microphone = whenChanged((listening) => {
 });
 
 const subtitle = whenChanged((text) => fill(byId("subtitle"), fitted("p", text, 0.8, 2)));
-const notices = whenChanged((lines) =>
+const notices = whenChanged((lines, downloads) => {
+  const download = ({ text, share }) =>
+    html("li.download", {}, text, html("progress", { value: share, "aria-label": text }));
   fill(
     byId("notices"),
     lines.map((line) => html("li", {}, line)),
-  ),
-);
+    downloads.map(download),
+  );
+});
 
 function render(fresh) {
+  const formAsked = view && fresh.forms_asked > view.forms_asked;
   view = fresh;
   const { state, turn } = view;
   useButtons(view);
   board.show(view);
   pad.show(view);
-  const over = state === "finished" && !board.walking;
+  const over = view.over && (state === "finished" || view.rounds > 0) && !board.walking;
   document.body.dataset.state = state;
   document.body.dataset.stage = view.card ? "card" : over ? "recap" : byId("easel").hidden ? "board" : "easel";
-  banner(state, turn, view.teams, view.positions, view.sand, view.countdown);
-  stamp(state, turn?.outcome, view.countdown, view.buttons);
+  banner(state, turn, view.teams, view.positions, view.sand, view.countdown, view.changeable);
+  stamp(state, turn?.outcome, view.countdown, view.buttons, view.question, view.no_screen, turn?.held);
+  clock(view.time_left, view.last_lap);
+  doors(view.changeable && state !== "setup");
   hourglass(view.sand, view.agreement.hourglass);
   dial(state === "setup" || state === "choosing_deck", view.last);
   card(view.card, view.countdown, state, view.buttons);
-  recap(over, view.recap, view.awards, view.winners);
+  recap(over, view.recap, view.awards, view.winners, view.positions);
   teams(view.teams, view.positions, state === "finished" ? null : turn, view.seats, view.board, view.alone);
   seats(view.teams, view.seats);
-  buttons(view.buttons, view.listening, view.card?.length > 1);
+  buttons(view.buttons, view.listening, view.card?.length > 1, over && view.changeable, view.question);
   microphone(view.listening);
   subtitle(view.subtitle);
-  notices(view.notices);
-  setUp.show(state, view.subtitle);
+  notices(view.notices, view.progress);
+  setUp.show(view);
+  corrections.show(view);
+  if (formAsked && view.changeable) setUp.offer();
   // An open dialog would cover the card for the few seconds that it is shown.
-  if (view.card) byId("seats").close();
+  if (view.card) dismiss(byId("seats"));
+  watchButtons(view.step);
 }
 
 document.title = t(`title_${settings.screen}`);
 byId("teams").setAttribute("aria-label", t("teams"));
-showDoors();
 connect({
   onView: render,
   onInk: pad.take,

@@ -1,0 +1,40 @@
+"""How long an utterance takes to understand: `python benchmarks/talk.py`.
+
+It times every wording in tests/words/wordings once, in its situation, after `prepare` and with no other warm-up.
+"""
+
+import platform
+import statistics
+import sys
+import time
+from pathlib import Path
+
+
+def main() -> None:
+    sys.path.insert(0, str(Path(__file__).parents[1]))
+    from tests.support.talk import context_in, rows
+    from voice_host.words.language import available, load_language
+    from voice_host.words.understanding import prepare, understand
+
+    print(f"{platform.platform()}, Python {platform.python_version()}. Times are CPU time in ms.\n")
+    print("| language | prepare | utterances | first | median | 99th percentile | slowest | 60 words |")
+    print("|---|---|---|---|---|---|---|---|")
+    for code in available():
+        language, own = load_language(code), [row for row in rows() if row.code == code]
+        preparing = timed(prepare, language)
+        times = [timed(understand, language, row.said, context_in(code, row.situation)) for row in own]
+        between_turns = " ".join(row.said for row in own if row.situation == "choosing_deck").split()
+        rambling = f"{language.host_word}, {' '.join(between_turns[:59])}"
+        long = timed(understand, language, rambling, context_in(code, "choosing_deck"))
+        figures = (times[0], statistics.median(times), statistics.quantiles(times, n=100)[-1], max(times), long)
+        print(f"| {code} | {preparing:.0f} | {len(times)} | {' | '.join(f'{each:.1f}' for each in figures)} |")
+
+
+def timed(function, *arguments) -> float:
+    started = time.process_time()
+    function(*arguments)
+    return 1000 * (time.process_time() - started)
+
+
+if __name__ == "__main__":
+    main()

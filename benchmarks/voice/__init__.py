@@ -1,0 +1,1 @@
+"""The host's voice: how much it says, how soon, and how clearly."""

@@ -1,0 +1,234 @@
+"""The decision and the bookkeeping round it, with engines whose hits are dictated."""
+
+import math
+
+import pytest
+
+from tests.support.rooms import expectation
+from voice_host.events import CaughtUp
+from voice_host.game.pieces import Phrase, State, Strictness, Team
+from voice_host.hearing.decision import ENOUGH, WORTH_ASKING
+from voice_host.hearing.engine import Hit, Purpose
+from voice_host.hearing.frontend import STEP, Frame
+from voice_host.hearing.listener import Listener
+from voice_host.intents import Command
+from voice_host.words.language import load_language
+
+ENGLISH = load_language("en")
+SURE, FAINT, HOPELESS = 9.0, ENOUGH[Purpose.PHRASE] - 0.5, -9.0
+FAINT_RULING = (ENOUGH[Purpose.RULING] + WORTH_ASKING) / 2
+
+
+class Dictated:
+    """An engine and its stream."""
+
+    def __init__(self):
+        self.hits, self.targets, self.settled = [], {}, math.inf
+        self.proposals, self.left, self.verdict = [], [], HOPELESS
+
+    def open(self):
+        return self
+
+    def expect(self, targets, at):
+        self.targets |= {text: target for target in reversed(targets.each) for text in target.texts}
+
+    def feed(self, frames):
+        hits, self.hits = self.hits, []
+        return hits
+
+    def verify(self, proposal):
+        self.proposals.append(proposal.text)
+        return [Hit(proposal.target, proposal.text, proposal.start, proposal.end, self.verdict)]
+
+    def leave(self, start, end):
+        self.left.append(start)
+
+
+class Table:
+    def __init__(self, phrase=None, strictness=Strictness.NORMAL, state=State.PERFORMING, engines=1, **now):
+        self.engines = [Dictated() for _ in range(engines)]
+        self.listener, self.now = Listener(ENGLISH, self.engines), 1.0
+        self.listener.expect(expectation(ENGLISH, state, phrase, strictness, **now), 0.0)
+
+    def say(self, transcript=None, *, at=None, sure=None, alone=3.0, whole=False, echo=0.0, engine=0, **scores):
+        """Half a second in which these targets were spotted. An underscore stands for a space."""
+        start, stream = self.now if at is None else at, self.engines[engine]
+        self.now, sure = start + 1.3, (transcript or "") if sure is None else sure
+        for name, score in scores.items():
+            text = name.replace("_", " ")
+            if text in stream.targets:
+                measured = (score, alone, whole, sure, transcript or "")
+                stream.hits.append(Hit(stream.targets[text], text, start, start + 0.5, *measured))
+        if transcript:
+            stream.hits.append(Hit(None, transcript, start, start + 0.5, whole=True, sure=sure))
+        frames = [Frame(None, start + at * STEP, None, power=(10 ** (echo / 10), 1.0)) for at in range(16)]
+        return next(iter(self.listener.hear(frames)), None)
+
+    def guessed(self, *arguments, **options):
+        heard = self.say(*arguments, **options)
+        return bool(heard and heard.guess)
+
+    def command(self, *arguments, **options):
+        heard = self.say(*arguments, **options)
+        return heard.intent.command if heard and heard.intent and not heard.doubtful else None
+
+
+def test_the_sound_overrules_a_transcript_that_followed_another_talker():
+    assert Table("lighthouse").guessed("A large coffee.", lighthouse=SURE)
+    assert not Table("lighthouse").guessed("A large coffee.", lighthouse=FAINT)
+
+
+def test_a_transcript_counts_by_itself_only_in_words_that_the_engine_is_sure_of():
+    assert Table("lighthouse").guessed("Two lighthouses.")
+    assert Table("lighthouse").say("A lighthouse.", sure="A …").text == "A …"
+    assert Table("lighthouse").say("Foul.", sure="…") is None
+
+
+def test_a_doubtful_guess_is_never_asked_about_and_counts_when_it_comes_again():
+    table = Table("lighthouse")
+    assert table.say(lighthouse=FAINT) is None
+    assert table.guessed(lighthouse=FAINT)
+
+
+def test_hits_add_up_only_soon_after_each_other_in_other_places_and_in_one_round():
+    table = Table("lighthouse")
+    assert not any(table.guessed(at=at, lighthouse=FAINT) for at in (1.0, 1.1, 20.0))
+    table.listener.expect(expectation(ENGLISH, phrase="lighthouse", serial=1), table.now)
+    assert not table.guessed(lighthouse=FAINT)
+    assert not table.guessed(lighthouse=HOPELESS)
+
+
+@pytest.mark.parametrize(("phrase", "said"), [("cat", "Category."), ("cat", "Bobcats."), ("pillar", "Caterpillar.")])
+def test_a_part_of_a_longer_word_is_no_guess_however_like_it_sounds(phrase, said):
+    assert not Table(phrase).guessed(said, **{phrase: SURE})
+
+
+@pytest.mark.parametrize("said", ["Black cats.", "Cat black."])
+def test_exact_strictness_holds_for_the_sound_too(said):
+    assert Table("black cat").guessed(said, black_cat=SURE)
+    assert not Table("black cat", Strictness.EXACT).guessed(said, black_cat=SURE)
+
+
+@pytest.mark.parametrize(("strictness", "counts"), [(Strictness.NORMAL, True), (Strictness.EXACT, False)])
+def test_the_words_may_come_in_any_order_and_form(strictness, counts):
+    table = Table("black cat", strictness)
+    assert not table.guessed(at=1.0, cats=SURE)
+    assert table.guessed(at=1.6, black=SURE) is counts
+
+
+def test_words_far_apart_or_between_pauses_are_left_to_the_host_and_only_when_loose():
+    normal, loose = Table("black cat"), Table("black cat", Strictness.LOOSE)
+    assert not normal.guessed(at=1.0, black=SURE) and not normal.guessed(at=9.0, cat=SURE)
+    assert not normal.guessed(at=20.0, black=SURE, whole=True) and not normal.guessed(at=21.0, cat=SURE, whole=True)
+    assert (normal.say(at=40.0, cat=SURE).text, loose.say(cat=SURE).text) == ("", "cat")
+
+
+def test_a_forbidden_word_is_noted_as_it_is_printed():
+    assert Table("black cat").say(cats=SURE).slips == ("cat",)
+    assert Table("black cat").say(cats=FAINT - 1) is None
+
+
+def test_alternatives_count_only_when_loose():
+    sofa = Phrase("sofa", also=("settee",))
+    assert Table(sofa, Strictness.LOOSE).guessed(settee=SURE)
+    assert not Table(sofa).guessed(settee=SURE)
+
+
+def test_the_phrase_beats_a_command():
+    assert Table("owl").guessed(owl=SURE, foul=SURE + 1)
+
+
+@pytest.mark.parametrize("ruling", [Command.ACCEPT, Command.FOUL])
+def test_a_ruling_is_sure_or_asked_about_or_nothing(ruling):
+    assert Table("cat").command(**{ruling: SURE}) is ruling
+    assert Table("cat").say(**{ruling: HOPELESS}) is None
+    table = Table("cat")
+    asked = table.say(**{ruling: FAINT_RULING})
+    assert asked.doubtful and asked.intent.command is ruling
+    assert table.command(**{ruling: FAINT_RULING}) is ruling
+
+
+@pytest.mark.parametrize("score", [ENOUGH[Purpose.RULING] + 1.3, WORTH_ASKING + 0.8])
+def test_a_ruling_that_the_transcript_takes_for_another_word_is_asked_about(score):
+    assert Table("cat").say("Cow.", whole=True, foul=score).doubtful
+    assert Table("cat").command("Cow.", whole=True, foul=SURE) is Command.FOUL
+
+
+def test_a_rulings_word_in_a_sentence_is_no_ruling():
+    assert Table("cat").say(foul=SURE - 3, alone=-5.0) is None
+    assert Table("cat").command("They go out in foul weather.", foul=SURE, alone=-1.0) is None
+    assert Table("cat").command("Except with stripes.", sure="… with stripes.", accept=SURE) is None
+    assert Table("cat").command("A large coffee. Accept.", sure="A large coffee. …", accept=SURE) is Command.ACCEPT
+    assert Table("cat").command("That was a foul.") is Command.FOUL
+
+
+def test_an_awaited_answer_may_be_fainter_than_another_command():
+    faint = ENOUGH[Purpose.ANSWER] + 0.5
+    assert Table(state=State.CHOOSING_DECK).say(four=faint, five=faint - 1).intent.value == 4
+    assert Table(state=State.CHOOSING_DECK).say(undo=faint) is None
+    assert Table(state=State.CONFIRMING).say(foul=faint) is None
+
+
+def test_a_name_or_a_number_is_heard_by_its_sound_when_a_round_is_claimed():
+    teams = (Team("Owls", ("Ann", "Bob")), Team("Foxes", ("Siobhan", "Di")))
+    assert Table(state=State.CLAIMING, teams=teams).say("Shivorn.", Siobhan=SURE).intent.value == 1
+    assert Table(state=State.CLAIMING, teams=teams).say(team_two=SURE).intent.value == 1
+
+
+def test_host_counts_when_it_is_miswritten_and_after_a_breath():
+    assert Table("cat").command("Post, pause.") is None
+    assert Table("cat").command("Post, pause.", host=SURE) is Command.PAUSE
+    table = Table("cat")
+    assert table.command("Host.", at=1.0) is Command.CALL
+    assert table.command("Pause.", at=2.0) is Command.PAUSE
+    assert table.command("Pause.", at=9.0) is None
+
+
+def test_overlapping_windows_act_once():
+    table = Table("cat")
+    assert [table.command(at=at, foul=SURE) for at in (1.0, 1.05, 5.0)] == [Command.FOUL, None, Command.FOUL]
+
+
+def test_what_is_said_is_judged_by_the_expectation_it_was_begun_under():
+    table = Table("cat")
+    table.listener.expect(expectation(ENGLISH, phrase="dog", serial=1), 10.0)
+    assert table.guessed(at=9.8, cat=SURE)
+    assert not table.guessed("Cat.", at=10.5, cat=SURE)
+    assert table.guessed(at=12.0, dog=SURE)
+
+
+def test_the_host_does_not_obey_itself_but_a_player_may_say_the_same():
+    table = Table(state=State.CHOOSING_DECK)
+    table.listener.host_speaks("You can win with deck four!", 1.0, 3.0)
+    assert table.say("You can win with deck four", at=1.0) is None
+    assert table.say("Deck four.", at=2.3, echo=18.0) is None
+    assert table.say(at=2.4, four=SURE) is None
+    assert table.say("Four.", at=2.5, echo=4.0).intent.value == 4
+    assert table.say("Deck four.", at=6.0, echo=18.0).intent.value == 4
+
+
+def test_caught_up_waits_for_an_utterance_but_not_for_endless_talk():
+    table = Table("cat")
+    table.engines[0].settled = 0.5
+    table.listener.catch_up(1.0)
+    assert table.say(at=1.0) is None
+    assert table.say(at=3.5) == CaughtUp(1.0)
+    table.listener.catch_up(9.0)
+    assert table.listener.hear([], stopped=True) == [CaughtUp(9.0)]
+
+
+@pytest.mark.parametrize(("verdict", "guessed"), [(SURE, True), (HOPELESS, False)])
+def test_with_two_engines_the_firsts_hits_in_a_round_are_only_proposals(verdict, guessed):
+    table = Table("cat", engines=2)
+    table.engines[1].verdict = verdict
+    assert table.guessed("cat", cat=SURE) is guessed
+    assert table.engines[1].proposals == ["cat"]
+
+
+def test_between_rounds_the_second_engine_takes_what_the_first_did_not_understand():
+    table = Table(state=State.CHOOSING_DECK, engines=2)
+    assert table.say("deck four", at=1.0).intent.value == 4
+    assert table.say("deck five", sure="deck …", at=3.0) is None
+    assert table.say("duck fur", at=5.0) is None
+    assert table.say("Deck four.", at=5.0, engine=1).intent.value == 4
+    assert table.engines[1].left == [1.0]

@@ -1,0 +1,117 @@
+"""The real host behind real screens, in this process. Its speech takes no time, and its timers move only when told."""
+
+import contextlib
+import queue
+import time
+from dataclasses import replace
+
+from tests.screens.remote import PATIENCE, on_loopback
+from tests.screens.scenes import strings
+from voice_host.events import PhonesChanged
+from voice_host.screens.server import Screens
+
+PHONE, SIDEWAYS = (375, 667), (740, 340)
+
+
+class Evening:
+    def __init__(self, table, *, phones=True):
+        self.table, self.events, self.said = table, [], []
+        self._queue = queue.SimpleQueue()
+        code = table.host.language.code
+        self.screens = Screens(code, strings(code), self._queue.put, float, phones=phones, port=None)
+        self.urls = {name: on_loopback(url) for name, url in self.screens.urls.items()}
+        self._show()
+
+    def say(self, *utterances):
+        for utterance in utterances:
+            self.listen()
+            self.table.say(utterance)
+            self._show()
+
+    def post(self, event):
+        self.events.append(event)
+        self.table.post(event)
+        self._show()
+
+    def listen(self):
+        """Hands the host whatever the screens have posted."""
+        while not self._queue.empty():
+            self.post(self._queue.get())
+
+    def wait(self, seconds):
+        self.say(f"/wait {seconds}")
+
+    def open(self, page, name):
+        page.goto(self.urls[name])
+        self.shown_on(page)
+        return page
+
+    def until(self, condition):
+        return wait_until(lambda: self.listen() or condition())
+
+    def reach(self, state, *pages):
+        self.until(lambda: self.table.state == state)
+        self.shown_on(*pages)
+
+    def shown_on(self, *pages):
+        for page in pages:
+            self.until(lambda page=page: page.evaluate("document.body.dataset.step") == str(self.table.host.step))
+
+    def card_seen(self):
+        self.until(lambda: self.table.host.card.seen)
+
+    def press(self, page, name):
+        """As a player does who has seen the button."""
+        self.shown_on(page)
+        button = f'[name="{name}"][aria-disabled="false"]'
+        self.until(lambda: centre(page, button))
+        page.evaluate("(button) => document.querySelector(button).scrollIntoView({ block: 'nearest' })", button)
+        page.mouse.click(*centre(page, button))
+
+    def seat(self, page, player, url=None):
+        page.goto(url or self.urls["join"])
+        self.press(page, f"sit {player}")
+        self.until(lambda: player in text(page, "#you"))
+        return page
+
+    def posted(self, kind):
+        self.listen()
+        return [event for event in self.events if isinstance(event, kind)]
+
+    @property
+    def phones(self):
+        return next((event.players for event in reversed(self.posted(PhonesChanged))), set())
+
+    def _show(self):
+        self.said += self.table.said
+        self.screens.show(replace(self.table.scene, at=time.monotonic()))
+
+
+def wait_until(condition, through_a_reload=False):
+    """A page cannot be asked anything while it loads itself again."""
+    deadline = time.monotonic() + PATIENCE
+    while True:
+        with contextlib.suppress(*[Exception] * through_a_reload):
+            if found := condition():
+                return found
+        assert time.monotonic() < deadline
+        time.sleep(0.04)
+
+
+def centre(page, selector):
+    return page.evaluate(
+        """(selector) => {
+            const box = document.querySelector(selector)?.getBoundingClientRect();
+            return box?.width ? [box.x + box.width / 2, box.y + box.height / 2] : null;
+        }""",
+        selector,
+    )
+
+
+def text(page, selector):
+    """What can be seen of it."""
+    return page.evaluate(
+        "(selector) => [...document.querySelectorAll(selector)].filter((one) => one.checkVisibility())"
+        ".map((one) => one.innerText).join(' ')",
+        selector,
+    )

@@ -1,0 +1,25 @@
+from tests.support.table import OPEN, THREE
+from voice_host.game.pieces import Team
+from voice_host.host.awards import awards_of
+
+
+def awards(t):
+    return {award.title: award.holders for award in awards_of(t.host.turns.game, t.host.narrator.lines)}
+
+
+def test_an_open_round_that_a_rival_took_earns_its_demonstrator_nothing(table):
+    t = table(OPEN).guess().say("Foxes")
+    assert awards(t) == {}
+    t.start_round().wait(20).say("accept").wait(3).say("Foxes")
+    assert list(awards(t).values()) == [("Cy",), ("Cy",)]
+
+
+def test_among_three_every_guess_is_the_demonstrator_s_too(table):
+    assert list(awards(table(teams=THREE).guess().say("Cy")).values()) == [("Ann",), ("Ann",)]
+
+
+def test_a_tie_is_shared_however_many_are_in_it(table):
+    t = table(teams=tuple(Team(name, (f"{name}1", f"{name}2")) for name in "ABC"))
+    for deck, seconds in [("three", 4.6), ("four", 5), ("five", 5.4)]:
+        t.start_round(deck).wait(seconds).say("accept").wait(3)
+    assert list(awards(t).values()) == [("A1", "B1", "C1")] * 2

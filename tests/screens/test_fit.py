@@ -1,0 +1,100 @@
+"""In every state, all that is shown is whole, on the screen, and clear of the rest."""
+
+import pytest
+
+from tests.screens.live import PHONE, SIDEWAYS, centre
+from tests.support.table import board
+from voice_host.events import Heard
+from voice_host.game.pieces import Phrase, Team
+from voice_host.intents import Command, Intent
+
+LONG_PHRASE = ("Konstantynopolitańczykowianeczka spaceruje po Szczebrzeszynie " * 2)[:100]
+
+FAULTS = """async (scrolls) => {
+    for (const _ of [1, 2]) await new Promise(requestAnimationFrame);
+    const all = (selector) => [...document.querySelectorAll(selector)]
+        .filter((one) => one.checkVisibility({ visibilityProperty: true }) && !one.closest(".rounds"));
+    const box = (one) => one.getBoundingClientRect();
+    const outside = (one) => {
+        const { left, right, bottom } = box(one), list = one.closest("#teams");
+        const floor = list ? box(list).bottom : innerHeight;
+        return left < 0 || right > innerWidth || (!scrolls && bottom > floor + 1);
+    };
+    const cut = (one) => one.scrollWidth > one.clientWidth + 1 && one.clientWidth > 0;
+    const spills = ({ firstChild: text, clientHeight, clientWidth }) =>
+        text.offsetHeight > clientHeight || text.scrollWidth > clientWidth || parseFloat(text.style.fontSize) < 10;
+    const parts = all(
+        "#stamp > *, #turn :is(h1, p, .label), #turn > .countdown, .tools > *, .paper rect, #voice, #notices li, " +
+        "#answers button, #duty, #verdict, #peek",
+    );
+    const overlap = (one, other) => {
+        const [a, b] = [box(one), box(other)];
+        return Math.min(a.right - b.left, b.right - a.left, a.bottom - b.top, b.bottom - a.top) > 1;
+    };
+    const named = (fault) => (one) => `${fault}: ${one.id || one.getAttribute("class")} ${one.textContent}`;
+    return [
+        ...all("main button, .team li, .label, .paper rect").filter(outside).map(named("outside")),
+        ...all(".name, .words, .answer").filter(cut).map(named("cut")),
+        ...all(".fitted").filter(spills).map(named("spills")),
+        ...parts.filter((one) => parts.some((other) => other !== one && overlap(one, other))).map(named("overlaps")),
+    ];
+}"""
+
+
+def crowd(letters):
+    def name(start):
+        return f"{start} Małgorzata Wojciechowska-Brzęczyszczykiewicz"[:letters]
+
+    return tuple(Team(name(team), tuple(name(team + seat) for seat in "abcd")) for team in "ABCD")
+
+
+@pytest.mark.parametrize(
+    ("lang", "letters", "big", "small"),
+    [("pl", 21, (1280, 720), SIDEWAYS), ("en", 21, (1280, 720), PHONE), ("pl", 40, (1920, 1080), (390, 844))],
+)
+def test_sixteen_long_names_and_the_longest_phrase_fit(evening, new_page, lang, letters, big, small):
+    teams = crowd(letters)
+    e = evening((Phrase(LONG_PHRASE), Phrase("polar bear", open=True)), teams, lang=lang, board=board(7))
+    window = e.open(new_page(*big, reduced_motion="reduce"), "card")
+    narrow = e.open(new_page(390, 844, reduced_motion="reduce"), "table")
+    first, second = (e.seat(new_page(*small, reduced_motion="reduce"), team.players[0]) for team in teams[:2])
+    faults = []
+
+    def look():
+        e.shown_on(window, narrow, first, second)
+        for page in (window, narrow, first, second):
+            scrolls = page is narrow or (page is not window and e.table.state == "finished")
+            faults.extend((e.table.state, page.viewport_size, fault) for fault in page.evaluate(FAULTS, scrolls))
+
+    def give(command, value=None, **how):
+        now = e.table.host.now
+        e.post(Heard("", now, now, intent=Intent(command, value, addressed=True), **how))
+        if e.table.host.card.is_out:
+            e.card_seen()
+        look()
+
+    def draw(page):
+        paper = page.locator(".sheet rect")
+        assert paper.bounding_box()["width"] > 280
+        paper.drag_to(paper, target_position={"x": 40, "y": 40})
+        e.until(lambda: all(centre(each, ".ink path") for each in (window, first, second)))
+        look()
+
+    give(Command.MINUTES, 90)
+    if letters == 21:
+        sizes = window.locator(".team li .name").evaluate_all("all => all.map((one) => one.offsetHeight)")
+        assert len(sizes) == 16
+        assert 13 <= min(sizes) <= max(sizes) < 24, "each on one line, in type that can be read"
+    for command, value in [("deck", 5), ("phrase", 1), ("ready", None), ("ready", None)]:
+        give(Command(command), value)
+    draw(first)
+    give(Command.FOUL, doubtful=True)
+    for command in ("yes", "protest", "accept", "pause", "resume", "quit", "no"):
+        give(Command(command))
+    for command, value in [("deck", 4), ("phrase", 1), ("ready", None)]:
+        give(Command(command), value)
+    draw(second)
+    for command, value in [("show_card", None), ("ready", None), ("accept", None), ("accept", None), ("claim", 0)]:
+        give(Command(command), value)
+    assert e.table.state == "finished"
+    assert not faults, "\n".join(map(str, faults))

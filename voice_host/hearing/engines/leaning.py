@@ -1,0 +1,43 @@
+"""What the regressions cannot know: they were fitted on any word of any talk, and not on a game."""
+
+import math
+from collections.abc import Mapping
+
+import numpy as np
+
+from voice_host.hearing.engine import Hit, Purpose
+
+_OTHER_FORM = 0.7  # people mostly say what is printed, and a rare form gains over noise too easily
+_PLAINLY_SPOTTED, _FOR_PLAIN = 4.0, 0.3
+_BETWEEN_PAUSES = 0.4  # at a party every wrong guess is, too
+_IN_A_LULL = 1.2  # a quiet table gives few chances to err
+_CLEAR, _MISFIT, _FOR_A_MISFIT = (
+    2.6,
+    -4.5,
+    0.25,
+)  # where nothing drowns a sound, one that does not fit tells of a near word
+_USUAL_SPOT, _FOR_A_COMMAND = 3.0, 0.5  # the spotter has heard the commands far more often than any other word
+_LONG, _FOR_A_SOUND = 6, 0.35  # a long card is seldom heard by chance, but a ruling is listened for all night
+
+
+def leaning(hit: Hit, caution: Mapping[str, float]) -> float:
+    """Log-odds to add. `caution` is what the language takes off some of its rulings."""
+    assert hit.target
+    purpose, measures = hit.target.purpose, hit.measures
+    if "spot" not in measures:
+        return 0.0
+    if purpose.is_on_card:
+        plain = _FOR_PLAIN * max(0.0, measures["spot"] - _PLAINLY_SPOTTED)
+        return plain - _OTHER_FORM * (hit.text != hit.target.texts[0]) + (_by_itself(measures) if hit.whole else 0.0)
+    spotted = _FOR_A_COMMAND * (float(np.clip(measures["spot"], -1, 6)) - _USUAL_SPOT)
+    if purpose is Purpose.RULING:
+        extra = max(0.0, math.exp(measures["length"]) - _LONG)
+        return spotted - caution.get(hit.target.texts[0], 0.0) - _FOR_A_SOUND * extra
+    return max(spotted, 0.0) if purpose is Purpose.ANSWER and hit.whole else spotted
+
+
+def _by_itself(measures: Mapping[str, float]) -> float:
+    said = measures.get("close_said", measures["said"])
+    misfit = min(0.0, said - _MISFIT) + min(0.0, measures["worst_sound"] - _MISFIT)
+    is_clear = measures["clarity"] > _CLEAR
+    return _IN_A_LULL * (not measures["talk"]) - _BETWEEN_PAUSES + _FOR_A_MISFIT * misfit * is_clear

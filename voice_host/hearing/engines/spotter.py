@@ -1,0 +1,87 @@
+"""Turns every 20 ms of sound into the odds of each phoneme: a small trained head on a middle layer of Whisper small."""
+
+import json
+from collections.abc import Mapping
+from functools import cache, lru_cache
+from pathlib import Path
+
+import numpy as np
+from safetensors import safe_open
+
+from voice_host import shipped
+from voice_host.hearing.audio import RATE, Samples
+from voice_host.hearing.engines.encoder import MiddleLayer
+from voice_host.hearing.engines.symbols import ALPHABET
+
+FILE = shipped.MODELS / "spotter.safetensors"
+LAYERS = 9
+WINDOW = 3.0  # seconds
+FRAME = 0.02
+
+_SAME_ENCODER = 0.97  # cosine. Other processors and other conversions of the same weights come above it
+
+
+class Weights:
+    """What `python -m training` made."""
+
+    def __init__(self, arrays: Mapping[str, Samples], measures: Mapping[str, list[str]]) -> None:
+        self.arrays, self.measures = arrays, measures
+
+    def odds(self, features: Samples) -> Samples:
+        """Frames × symbols."""
+        state = self._linear("first", features.reshape(len(features) // 2, -1))
+        for block in range(sum(name.startswith("up.") for name in self.arrays) // 2):
+            kernel, padded = self.arrays[f"mix.{block}.weight"], np.pad(state, ((3, 3), (0, 0)))
+            mixed = sum(padded[at : at + len(state)] * kernel[:, 0, at] for at in range(7))
+            hidden = self._linear(f"up.{block}", _normalised(mixed + self.arrays[f"mix.{block}.bias"]))
+            state = state + self._linear(f"down.{block}", np.maximum(hidden, 0))
+        logits = self._linear("last", _normalised(state)).reshape(-1, len(ALPHABET))
+        odds = np.exp(logits - logits.max(axis=1, keepdims=True))
+        return np.asarray(odds / odds.sum(axis=1, keepdims=True), np.float32)
+
+    def log_odds(self, question: str, measures: Mapping[str, float]) -> float:
+        """By the logistic regression of that name."""
+        return float(self._linear(question, np.array([measures[name] for name in self.measures[question]]))[0])
+
+    def _linear(self, name: str, values: Samples) -> Samples:
+        return np.asarray(values @ self.arrays[f"{name}.weight"].T + self.arrays[f"{name}.bias"], np.float32)
+
+
+@cache
+def weights() -> Weights:
+    with safe_open(FILE, framework="numpy") as file:
+        arrays = {name: file.get_tensor(name).astype(np.float32) for name in file.keys()}  # noqa: SIM118
+        return Weights(arrays, json.loads(file.metadata()["measures"]))
+
+
+def signature(encoder: MiddleLayer) -> Samples:
+    """What an encoder makes of one fixed sound. The head is of use only on the encoder that it was trained on."""
+    times = np.arange(RATE) / RATE
+    hum = np.sign(np.sin(2 * np.pi * (90 * times + 60 * times**2))) * np.sin(2 * np.pi * 2 * times) ** 2
+    features = encoder.features(hum.astype(np.float32), 1.0)[::5]
+    return np.asarray((features - features.mean(axis=0)).ravel(), np.float32)
+
+
+class Spotter:
+    def __init__(self, encoder: MiddleLayer, head: Weights) -> None:
+        self._encoder, self._head = encoder, head
+        self._odds = lru_cache(maxsize=32)(self._worked_out)  # `judge` may ask one recording about many phrases
+
+    def odds(self, window: Samples) -> Samples:
+        return self._odds(window.tobytes())
+
+    def _worked_out(self, window: bytes) -> Samples:
+        return self._head.odds(self._encoder.features(np.frombuffer(window, np.float32), WINDOW))
+
+
+def load_spotter(folder: Path, head: Weights, threads: int | None) -> Spotter | None:
+    """None if the model in the folder has another encoder."""
+    encoder = MiddleLayer(folder, LAYERS, threads)
+    own, pinned = signature(encoder), head.arrays["signature"]
+    same = own.shape == pinned.shape and own @ pinned > _SAME_ENCODER * np.linalg.norm(own) * np.linalg.norm(pinned)
+    return Spotter(encoder, head) if same else None
+
+
+def _normalised(state: Samples) -> Samples:
+    centred = state - state.mean(axis=1, keepdims=True)
+    return np.asarray(centred / np.sqrt(np.square(centred).mean(axis=1, keepdims=True) + 1e-5), np.float32)

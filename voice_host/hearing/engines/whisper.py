@@ -1,0 +1,317 @@
+"""Whisper as a stream. The spotter finds places where a target may have been said, and the decoder verifies them.
+
+A transcript follows one talker, so it is made only of what lies between two pauses.
+"""
+
+import math
+from collections import deque
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from functools import lru_cache
+from pathlib import Path
+from statistics import fmean
+
+from voice_host.hearing.audio import Samples
+from voice_host.hearing.engine import GRACE, Hit, Purpose, Schedule, Target, Targets
+from voice_host.hearing.engines.leaning import leaning
+from voice_host.hearing.engines.places import SLACK, covers, is_obvious, surroundings, whole_phrase
+from voice_host.hearing.engines.search import Search, Spot, Track
+from voice_host.hearing.engines.spotter import FRAME, WINDOW, Weights, load_spotter, weights
+from voice_host.hearing.engines.symbols import spelling
+from voice_host.hearing.engines.verifier import Verifier
+from voice_host.hearing.frontend import PAUSE, STEP, Frame, Recent, Utterance
+from voice_host.words.language import Language
+from voice_host.words.normalising import words
+
+# Seconds.
+_FIRST_WINDOW, _HOP, _WIDE_HOP = 1.4, 0.8, 2.2  # into an utterance, from one window to the next, and when behind
+_BEHIND = 0.4
+_SEARCHED = 3.6
+_AFTERMATH = 0.2  # of sound after a place, before it is judged
+_LEAD = 0.35  # heard before an utterance, since voice activity is noticed late
+_BEFORE, _AFTER = 0.12, 0.15  # heard round a place
+_LONE, _SHORT, _LONG_IN_ROUND, _LONG = 1.5, 2.5, 4.5, 8.0  # utterances
+_CONTEXT = 1.5  # on each side of a place in running talk
+_REQUEST = 3.5  # from "host" to the end of what is asked
+_PLAIN_WINDOW = 3.8  # of running talk that is transcribed where there is no spotter
+
+_EARLY = 4  # frames into a pause at which a guess in a quiet room is judged
+_LEAST, _LEAST_WHOLE = -0.5, -4.0  # spotter's scores that are worth verifying
+_BETTER = 1.0  # score by which a place must have risen to be verified again
+_MOST_VERIFIED = 3  # at one time
+_HOPELESS = -1.0  # nats of gain
+_DOUBTFUL = (-2.0, 4.0)  # log-odds between which a place gets a closer look
+_CARD_IN_CONTEXT, _COMMAND_IN_CONTEXT = (-0.7, 1.5), -0.5  # log-odds at which the talk round a place is transcribed
+_WRITTEN = 3.0  # log-odds for standing in that transcript
+_IN_A_SENTENCE = -2.0  # log-odds of standing alone, under which a command is not verified
+_SURE, _GARBLED = -1.0, -2.5  # log-probability of a word, and of a transcript's average word
+_CALLED = 1.0  # log-odds of "host"
+_OBVIOUS = 9.0  # log-odds of a phrase that the spotter heard sound by sound in a quiet room
+
+
+class WhisperEngine:
+    def __init__(
+        self, language: Language, folder: Path, threads: int | None = None, head: Weights | None = None
+    ) -> None:
+        self.language, self.weights = language, head or weights()
+        # The spotter comes first: what it reads of the model is freed before the rest is loaded.
+        self.spotter = load_spotter(folder, self.weights, threads) if spelling(language, language.host_word) else None
+        self.verifier = Verifier(language, folder, threads)
+        hearing = language.data.get("hearing", {})
+        self.invented, self.caution = set(map(words, hearing.get("invented", ()))), hearing.get("caution", {})
+        self.search_for = lru_cache(maxsize=16)(lambda targets: Search(language, targets))
+
+    def open(self) -> "WhisperStream":
+        return WhisperStream(self)
+
+
+class WhisperStream:
+    def __init__(self, engine: WhisperEngine) -> None:
+        self._engine, self._verifier = engine, engine.verifier
+        self._schedule, self._recent, self._track = Schedule(Targets()), Recent(), Track()
+        self._verified: deque[Hit] = deque(maxlen=32)
+        self._frame: Frame | None = None
+        self._left: deque[tuple[float, float]] = deque(maxlen=8)
+        self._last_window = -math.inf
+        self._ahead: dict[float, Spot] = {}  # the obvious guess, if speech ends at that time
+        self._hurried = False  # so that there is no time for a closer look
+        self._called: float | None = None  # when a "host" began, whose request is yet to be transcribed
+
+    @property
+    def settled(self) -> float:
+        if self._frame is None:
+            return -math.inf
+        utterance = self._frame.utterance
+        return (
+            max(utterance.start, self._frame.at - _LONG) if utterance and utterance.quiet < PAUSE else self._frame.until
+        )
+
+    def expect(self, targets: Targets, at: float) -> None:
+        self._schedule.change(targets, at)
+        for target in targets.each:
+            if target.purpose is Purpose.PHRASE:
+                self._verifier.prepare(target.texts[0])
+
+    def leave(self, start: float, end: float) -> None:
+        self._left.append((start, end))
+
+    def feed(self, frames: Sequence[Frame]) -> list[Hit]:
+        hits: list[Hit] = []
+        for frame in frames:
+            self._recent.add(frame)
+            self._frame, utterance = frame, frame.utterance
+            if not utterance or not utterance.counts or not self._schedule.at(utterance.start + GRACE).each:
+                continue
+            behind = self._hurried = frames[-1].at - frame.at > _BEHIND
+            if utterance.quiet == PAUSE and not self._is_left(utterance.start, utterance.end):
+                hits += self._at_pause(self._under_one_schedule(utterance), frame, behind)
+            elif utterance.quiet == _EARLY and frame.clear and not behind:
+                hits += self._early(utterance, frame)
+            elif utterance.quiet == 1 and frame.clear and self._may_be_a_guess(utterance) and not behind:
+                self._look_ahead(utterance, frame, frames[-1])
+            elif utterance.quiet < _EARLY and self._is_window_due(utterance, frame, behind):
+                hits += self._in_talk(frame, behind)
+        return hits
+
+    def verify(self, proposal: Hit) -> list[Hit]:
+        if any(proposal.target == each.target and proposal.overlaps(each) for each in self._verified):
+            return []
+        return self._weighed(proposal, self._recent.sound(proposal.start - _BEFORE, proposal.end + _AFTER))
+
+    # When to listen
+
+    def _is_left(self, start: float, end: float) -> bool:
+        return any(first - SLACK[0] < start and end < last + SLACK[1] for first, last in self._left)
+
+    def _is_window_due(self, utterance: Utterance, frame: Frame, behind: bool) -> bool:
+        hop = _WIDE_HOP if behind or not self._engine.spotter else _HOP
+        first = _FIRST_WINDOW if self._engine.spotter else _PLAIN_WINDOW
+        return frame.until >= max(utterance.start + first, self._last_window + hop)
+
+    def _under_one_schedule(self, utterance: Utterance) -> Utterance:
+        """Where the targets changed in mid-speech, only a word that was well under way still counts as before."""
+        change = self._schedule.since(utterance.end - 3 * STEP)
+        too_early, runs_on = change - utterance.start < 3 * STEP, utterance.end - change > GRACE
+        return replace(utterance, start=change) if change > utterance.start and (too_early or runs_on) else utterance
+
+    def _may_be_a_guess(self, utterance: Utterance) -> bool:
+        return self._schedule.at(utterance.start).in_round and utterance.end - utterance.start <= _SHORT
+
+    def _look_ahead(self, utterance: Utterance, frame: Frame, newest: Frame) -> None:
+        """Spots as if the pause had lasted, so that an obvious guess is ready by the time that it has."""
+        has_gone_on = newest.utterance is not None and newest.utterance.end != utterance.end
+        if self._engine.spotter and not has_gone_on:
+            start = frame.until + (_EARLY - 1) * STEP - WINDOW
+            odds = self._engine.spotter.odds(self._recent.sound(start, start + WINDOW))
+            search = self._engine.search_for(self._schedule.at(utterance.start).each)
+            spot = whole_phrase(search.spots(odds, start, _LEAST), utterance)
+            self._ahead = {utterance.end: spot} if spot and is_obvious(spot) else {}
+
+    def _early(self, utterance: Utterance, frame: Frame) -> list[Hit]:
+        """A guess need not wait for the pause to last. If it does, the verifier has this work ready."""
+        if not self._may_be_a_guess(utterance):
+            return []
+        if not (spot := self._ahead.get(utterance.end)):
+            self._spot(frame)
+            if not (spot := whole_phrase(self._spots(frame, utterance), utterance)):
+                return []
+        measures = spot.measures | surroundings(spot, self._recent, frame)
+        hit = Hit(spot.target, spot.text, spot.start, spot.end, whole=True, measures=measures)
+        if is_obvious(spot):
+            self.leave(utterance.start, utterance.end)
+            return [replace(hit, score=_OBVIOUS)]
+        sound = self._sound_of(utterance, frame)
+        written = self._transcribed(utterance, sound)
+        if _is_written(hit, written.sure):
+            self.leave(utterance.start, utterance.end)
+            return [written]
+        return [replace(each, sure=written.sure) for each in self._weighed(hit, sound)]
+
+    def _at_pause(self, utterance: Utterance, frame: Frame, behind: bool) -> list[Hit]:
+        targets, seconds = self._schedule.at(utterance.start), utterance.end - utterance.start
+        if self._last_window < utterance.end + STEP:
+            self._spot(frame)
+        sound = self._sound_of(utterance, frame) if seconds < _LONG else None
+        hits = self._verify_spots(frame, utterance, sound)
+        longest = _LONG if not targets.in_round else 0 if behind else _LONG_IN_ROUND if frame.clear else _SHORT
+        if sound is not None and (seconds < longest or not self._engine.spotter):
+            transcript = self._transcribed(utterance, sound)
+            hits = [*(replace(hit, sure=transcript.sure, talk=transcript.text) for hit in hits), transcript]
+            if not self._engine.spotter and seconds < _SHORT:
+                hits += self._without_spotter(targets, transcript, sound)
+            if self._called is not None and self._called < utterance.start + SLACK[0]:
+                self._called = None
+        elif not self._engine.spotter:
+            hits.append(self._transcribed_from(frame.until - _PLAIN_WINDOW, frame))
+        hits = hits if behind else [self._in_context(hit, frame) for hit in hits]
+        return hits + self._request(frame)
+
+    def _in_talk(self, frame: Frame, behind: bool) -> list[Hit]:
+        self._spot(frame)
+        if not self._engine.spotter:
+            return [self._transcribed_from(frame.until - _PLAIN_WINDOW, frame)]
+        hits = self._verify_spots(frame, None, None)
+        hits = hits if behind else [self._in_context(hit, frame) for hit in hits]
+        return hits + (self._request(frame) if self._called and frame.at > self._called + _REQUEST - _HOP else [])
+
+    def _request(self, frame: Frame) -> list[Hit]:
+        """What follows a "host" that was spotted in other talk."""
+        called, self._called = self._called, None
+        return [] if called is None else [self._transcribed_from(called - _BEFORE, frame)]
+
+    # Spotting and verifying
+
+    def _spot(self, frame: Frame) -> None:
+        self._last_window = frame.until
+        if spotter := self._engine.spotter:
+            self._track.add(spotter.odds(self._recent.sound(frame.until - WINDOW, frame.until)), frame.until)
+
+    def _spots(self, frame: Frame, ended: Utterance | None) -> list[Spot]:
+        """The best first."""
+        if not self._engine.spotter:
+            return []
+        start, found = frame.until - _SEARCHED, []
+        odds = self._track.odds(start, round(_SEARCHED / FRAME))
+        for targets in dict.fromkeys(each.each for each in self._schedule.during(start, frame.until)):
+            for spot in self._engine.search_for(targets).spots(odds, start, _LEAST_WHOLE if ended else _LEAST):
+                counts = spot.target in self._schedule.at(spot.start + 2 * STEP).each and not self._is_left(
+                    spot.start, spot.end
+                )
+                if ended and covers(spot, ended):
+                    found += [spot] * counts
+                elif spot.score > _LEAST and (ended or spot.end < frame.until - _AFTERMATH):
+                    found += [spot] * (
+                        counts and any(each.speech for each in self._recent.between(spot.start, spot.end))
+                    )
+        return sorted(found, key=lambda spot: -spot.score)
+
+    def _verify_spots(self, frame: Frame, ended: Utterance | None, sound: Samples | None) -> list[Hit]:
+        hits, fresh = [], list(self._worth_verifying(frame, ended))
+        for hit in fresh[:_MOST_VERIFIED]:
+            self._verified.append(hit)
+            own = (
+                sound if hit.whole and sound is not None else self._recent.sound(hit.start - _BEFORE, hit.end + _AFTER)
+            )
+            hits += self._weighed(hit, own)
+        for hit in hits:
+            if hit.target and hit.target.purpose is Purpose.HOST and hit.score > _CALLED and self._called is None:
+                self._called = hit.start
+        return hits
+
+    def _worth_verifying(self, frame: Frame, ended: Utterance | None) -> Iterator[Hit]:
+        for spot in self._spots(frame, ended):
+            whole = ended is not None and covers(spot, ended)
+            measures = spot.measures | surroundings(spot, self._recent, frame) | {"whole": float(whole)}
+            alone = self._engine.weights.log_odds("alone", measures)
+            hit = Hit(spot.target, spot.text, spot.start, spot.end, alone=alone, whole=whole, measures=measures)
+            earlier = [each for each in self._verified if each.target == hit.target and each.overlaps(hit)]
+            is_new = whole or all(spot.score > each.measures["spot"] + _BETTER for each in earlier)
+            if is_new and (alone > _IN_A_SENTENCE or not spot.target.purpose.is_command):
+                yield hit
+
+    def _without_spotter(self, targets: Targets, transcript: Hit, sound: Samples) -> list[Hit]:
+        def likely(target: Target) -> Hit:
+            return replace(
+                transcript, target=target, text=target.texts[0], alone=4.0 * (len(words(transcript.text)) < 3)
+            )
+
+        wanted = [target for target in targets.each if target.purpose not in (Purpose.ASIDE, Purpose.HOST)]
+        return [hit for target in wanted[: 3 * _MOST_VERIFIED] for hit in self._weighed(likely(target), sound)]
+
+    def _weighed(self, hit: Hit, sound: Samples) -> list[Hit]:
+        measures = {**hit.measures, **self._verifier.measures(sound, hit.text), "whole": float(hit.whole)}
+        # An answer that the host waits for is likely, however it sounds. All of them share one closer look.
+        is_awaited = hit.whole and hit.target is not None and hit.target.purpose is Purpose.ANSWER
+        if measures["gain"] < _HOPELESS and not is_awaited:
+            return []
+        weights, is_spotted = self._engine.weights, "spot" in measures
+        score = weights.log_odds("spotted" if is_spotted else "proposed", measures)
+        is_doubtful = (is_awaited or score > _DOUBTFUL[0]) and score < _DOUBTFUL[1]
+        if is_doubtful and not self._hurried and hit.target and hit.target.purpose is not Purpose.HOST:
+            cut = sound if is_awaited else self._recent.sound(hit.start - _BEFORE, hit.end + _AFTER)
+            measures |= self._verifier.measures(cut, hit.text, close=True)
+            score = weights.log_odds("spotted_close" if is_spotted else "proposed_close", measures)
+        measured = replace(hit, measures=measures)
+        return [replace(measured, score=score + leaning(measured, self._engine.caution))]
+
+    # Transcribing
+
+    def _sound_of(self, utterance: Utterance, frame: Frame) -> Samples:
+        return self._recent.sound(
+            utterance.start - _LEAD, utterance.end + STEP * (_EARLY if frame.clear else 2 * _EARLY)
+        )
+
+    def _in_context(self, hit: Hit, frame: Frame) -> Hit:
+        """With the talk round it, which bears out a word of a sentence, and tells "foul weather" from "foul"."""
+        if not hit.target or hit.whole or "spot" not in hit.measures or _is_written(hit, hit.sure):
+            return hit
+        if hit.target.purpose.is_on_card:
+            is_open = _CARD_IN_CONTEXT[0] < hit.score + hit.measures["spot"] / 3 and hit.score < _CARD_IN_CONTEXT[1]
+        else:
+            is_open = hit.target.purpose.is_command and hit.score > _COMMAND_IN_CONTEXT and not hit.sure
+        if not is_open:
+            return hit
+        start, end = hit.start - _CONTEXT, min(hit.end + _CONTEXT, frame.until)
+        heard = self._transcribed(Utterance(start, end, 0, 0), self._recent.sound(start, end), close=True)
+        is_borne_out = hit.target.purpose.is_on_card and _is_written(hit, heard.text)
+        return replace(hit, score=hit.score + _WRITTEN * is_borne_out, sure=heard.sure, talk=heard.text)
+
+    def _transcribed_from(self, start: float, frame: Frame) -> Hit:
+        transcript = self._transcribed(Utterance(start, frame.until, 0, 0), self._recent.sound(start, frame.until))
+        return replace(transcript, whole=False)
+
+    def _transcribed(self, utterance: Utterance, sound: Samples, close: bool = False) -> Hit:
+        # Read first, a list of lone words keeps a shouted word from becoming a sentence. But it garbles a sentence.
+        so_far = [f"{name}." for name in self._schedule.at(utterance.start).names]
+        so_far += [self._verifier.lone_words] * (utterance.end - utterance.start < _LONE)
+        heard = self._verifier.transcript(sound, " ".join(so_far), close)
+        text = " ".join(heard.words)
+        if not words(text) or words(text) in self._engine.invented or fmean(heard.sureness) < _GARBLED:
+            return Hit(None, "", utterance.start, utterance.end, whole=True)
+        sure = " ".join(word if odds > _SURE else "…" for word, odds in zip(heard.words, heard.sureness, strict=True))
+        return Hit(None, text, utterance.start, utterance.end, whole=True, sure=sure)
+
+
+def _is_written(hit: Hit, transcript: str) -> bool:
+    assert hit.target
+    return any(set(words(text)) <= set(words(transcript)) for text in hit.target.texts)

@@ -1,0 +1,1 @@
+"""Drives the host in a room: the devices, the terminal, the keyboard and the demo's players."""

@@ -1,0 +1,44 @@
+"""The list of models on the hub."""
+
+import tomllib
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cache
+
+from voice_host import shipped
+from voice_host.errors import BadInput
+from voice_host.storage.settings import ENGINES
+
+
+@dataclass(frozen=True)
+class Listing:
+    name: str
+    engine: str
+    repo: str
+    files: Sequence[str]
+    bytes: int
+    licence: str
+    languages: Sequence[str] = ()
+
+    @property
+    def size(self) -> str:
+        return f"{self.bytes / 1e6:.0f} MB"
+
+    def serves(self, code: str) -> bool:
+        return not self.languages or code in self.languages
+
+
+@cache
+def catalogue() -> tuple[Listing, ...]:
+    listed = tomllib.loads((shipped.MODELS / "catalogue.toml").read_text(encoding="utf-8"))
+    return tuple(Listing(**entry) for entry in listed["model"])
+
+
+def listings(engine: str, code: str) -> list[Listing]:
+    """Those of one engine for one language, the best first."""
+    return [entry for entry in catalogue() if entry.engine == engine and entry.serves(code)]
+
+
+def check_engine(engine: str | None) -> None:
+    if engine not in (None, *ENGINES):
+        raise BadInput(f"unknown engine {engine!r}: choose {' or '.join(ENGINES)}")

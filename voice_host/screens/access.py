@@ -1,0 +1,51 @@
+"""What an open page needs to get back in after a restart: the ports, the tokens and the seats."""
+
+import json
+import secrets
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from voice_host.screens.seats import Visitor
+
+_DOORS = ("join", "table", "card")
+
+
+def new_token() -> str:
+    return secrets.token_urlsafe(16)
+
+
+@dataclass(frozen=True)
+class Access:
+    port: int | None = None
+    card_port: int | None = None
+    address: str | None = None  # that phones were given
+    tokens: Mapping[str, str] = field(default_factory=lambda: {door: new_token() for door in _DOORS}, repr=False)
+    seats: Mapping[str, Visitor] = field(default_factory=dict, repr=False)
+
+
+def write_access(access: Access) -> str:
+    """It is stored with the game, so its keys stay as they are."""
+    return json.dumps(
+        {
+            "port": access.port,
+            "card_port": access.card_port,
+            "address": access.address,
+            "tokens": access.tokens,
+            "seats": {player: [visitor.token, visitor.address] for player, visitor in access.seats.items()},
+        }
+    )
+
+
+def read_access(text: str | None) -> Access:
+    """Without a text that can be read, everything is new."""
+    try:
+        kept = json.loads(text or "")
+        return Access(
+            int(kept["port"]),
+            int(kept["card_port"]),
+            kept["address"],
+            {door: str(kept["tokens"][door]) for door in _DOORS},
+            {player: Visitor(*visitor) for player, visitor in kept["seats"].items()},
+        )
+    except (ValueError, LookupError, TypeError, AttributeError):
+        return Access()

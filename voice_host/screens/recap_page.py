@@ -1,0 +1,94 @@
+"""A game's recap as one page to share. It has the markup and the styles of the screens' recap, and no script."""
+
+import json
+from collections.abc import Mapping
+from typing import Any
+from xml.etree.ElementTree import Element, tostring
+
+from voice_host.game.awards import whole_seconds
+from voice_host.scene import Played, Scene
+from voice_host.screens.pad import SIDE
+from voice_host.screens.pages import static_text
+from voice_host.words.language import Language
+
+_STYLES = ("base.css", "pieces.css", "pad.css", "recap.css", "saved.css")
+_POLICY = "default-src 'none'; style-src 'unsafe-inline'"
+_Texts = Mapping[str, str]
+
+
+def recap_page(scene: Scene, language: Language) -> str:
+    texts = language.data["screens"]
+    names = " · ".join(scene.teams[team].name for team in scene.winners)
+    lead = _tag("p", texts["winners" if len(scene.winners) > 1 else "winner"]) if names else None
+    awards = [_tag("li", _tag("h2", award.title), _tag("p", award.text)) for award in scene.awards]
+    head = _tag(
+        "head",
+        _tag("meta", charset="utf-8"),
+        _tag("meta", name="viewport", content="width=device-width, initial-scale=1"),
+        _tag("meta", http_equiv="Content-Security-Policy", content=_POLICY),
+        _tag("title", f"{texts['title_phone']}: {' · '.join(team.name for team in scene.teams)}"),
+        _tag("style", "".join(map(static_text, _STYLES))),
+    )
+    recap = _tag(
+        "main",
+        _tag("header", _tag("div", lead, _tag("h1", names or texts["stopped_early"]))),
+        _standings(scene, texts),
+        _tag("ul.awards", *awards),
+        _tag("ol.rounds", *(_round(played, number, texts) for number, played in enumerate(scene.played, 1))),
+        id="recap",
+    )
+    page = _tag("html", head, _tag("body", recap, data_state=scene.state), lang=language.code)
+    return f"<!doctype html>\n{tostring(page, encoding='unicode', method='html')}\n"
+
+
+def _standings(scene: Scene, texts: _Texts) -> Element:
+    rows = []
+    for index in sorted(range(len(scene.teams)), key=lambda team: -scene.positions[team]):
+        team, position = scene.teams[index], scene.positions[index]
+        rank = 1 + sum(other > position for other in scene.positions)
+        place = texts[{0: "start", scene.board.finish: "finish"}.get(position, "field")].format(position=position)
+        players = None if team.players == (team.name,) else _tag("small.name", ", ".join(team.players))
+        about = _tag("div", _tag("h2.name", team.name), _tag("p", place), players)
+        rows.append(_tag("li", _tag("b.rank", f"{rank}."), about, data_team=str(index)))
+    return _tag("ol.standings", *rows, aria_label=texts["standings"])
+
+
+def _round(played: Played, number: int, texts: _Texts) -> Element:
+    outcome = _tag("span.outcome", texts[played.outcome], data_outcome=played.outcome)
+    story = _tag(
+        "div.story",
+        _tag("small", texts["round_number"].format(number=number)),
+        _tag("h3", played.phrase),
+        _tag("p.name", played.demonstrator),
+        _tag("p.name", texts["guessed_by"].format(team=played.rival)) if played.rival else None,
+        _tag("p.result", outcome, _tag("span", texts["seconds"].format(seconds=whole_seconds(played.seconds)))),
+    )
+    picture = _tag("div.emblem", texts[played.mode])
+    if strokes := _strokes(played.drawing):
+        paper = _tag("rect", width=str(SIDE), height=str(SIDE), rx="30")
+        sheet = _tag("svg.sheet", paper, *strokes, viewBox=f"0 0 {SIDE} {SIDE}", aria_label=texts["drawing"])
+        picture = _tag("details.drawing", _tag("summary", sheet, _tag("b", played.phrase), title=texts["enlarge"]))
+    red = {"data_open": ""} if played.open else {}
+    return _tag("li.round", picture, story, data_mode=played.mode, **red)
+
+
+def _strokes(drawing: str | None) -> list[Element]:
+    """A drawing that cannot be read is left out, as on the screens."""
+    try:
+        strokes: Any = json.loads(drawing or "[]")
+        return [
+            _tag("path", data_pen=str(pen), d=f"M{points[0]} {points[1]}L{' '.join(map(str, points))}")
+            for pen, points in strokes
+        ]
+    except (ValueError, TypeError, LookupError):
+        return []
+
+
+def _tag(selector: str, *content: Element | str | None, **attributes: str) -> Element:
+    name, _, kind = selector.partition(".")
+    element = Element(name, {key.replace("_", "-"): str(value) for key, value in attributes.items()})
+    if kind:
+        element.set("class", kind)
+    element.text = "".join(part for part in content if isinstance(part, str))
+    element.extend(part for part in content if isinstance(part, Element))
+    return element

@@ -1,0 +1,62 @@
+"""Finds the word for host in an utterance, and what is said to it."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from rapidfuzz.distance import Levenshtein
+
+from voice_host.words.language import Language
+from voice_host.words.normalising import plain
+from voice_host.words.phrasebook import homophones, word_list
+from voice_host.words.tokens import Token
+
+_LONG_WORD, _MISSPELT = 8, 2  # letters
+
+
+@dataclass(frozen=True)
+class Address:
+    words: tuple[Token, ...]
+    direct: bool  # the host is spoken to, and not perhaps spoken of: "a quiz host", "host of the party"
+
+
+def address(language: Language, said: Sequence[Token], in_round: bool) -> Address | None:
+    """The words after the last call, or those before it where it comes last: "pause, host"."""
+    calls = list(_calls(language, said))
+    if not calls:
+        return None
+    direct = [call for call in calls if _is_direct(language, said, call)]
+    call = (direct or calls)[-1]
+    before = said[max((other.stop for other in calls if other.stop <= call.start), default=0) : call.start]
+    sides = (said[call.stop :], before if direct or not (in_round or said[call.stop :]) else ())
+    greetings = word_list(language, "greetings")
+    words = next((side for side in sides if any(token.key not in greetings for token in side)), ())
+    return Address(tuple(words), bool(direct))
+
+
+def after_near_call(language: Language, said: Sequence[Token]) -> Sequence[Token]:
+    """The rest of an utterance whose first word may be a misheard "host": "Post, last round"."""
+    return said[1:] if said and said[0].key in word_list(language, "near_host") else ()
+
+
+def _calls(language: Language, said: Sequence[Token]) -> Iterator[range]:
+    """A long word for host may be misspelt, or cut in two."""
+    hosts = {plain(word) for word in language.data["host"]}
+
+    def distance(word: str) -> int:
+        return min((Levenshtein.distance(word, host) for host in hosts if len(host) >= _LONG_WORD), default=_LONG_WORD)
+
+    for place, token in enumerate(said):
+        joined = "".join(each.key for each in said[place : place + 2])
+        if distance(joined) < min(_MISSPELT, distance(token.key), distance(joined.removeprefix(token.key))):
+            yield range(place, place + 2)
+        elif distance(token.key) <= _MISSPELT or not hosts.isdisjoint({token.key, *homophones(language, token)}):
+            yield range(place, place + 1)
+
+
+def _is_direct(language: Language, said: Sequence[Token], call: range) -> bool:
+    about, first, last = word_list(language, "about_host"), said[call.start], said[call.stop - 1]
+    leading = word_list(language, "greetings") | word_list(language, "before_host")
+    opens = first.starts_clause or said[call.start - 1].key in leading
+    if last.ends_clause:
+        return opens and (last.key not in about or call.stop < len(said))
+    return opens and about.isdisjoint({last.key, said[call.stop].key})

@@ -1,0 +1,223 @@
+"""Divides an utterance into commands, asides and other talk, in the way that explains it best."""
+
+import math
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from enum import Enum, auto
+from functools import cached_property
+
+from voice_host.intents import Command, Intent
+from voice_host.words.commands import Context, Option
+from voice_host.words.language import Language
+from voice_host.words.names import Closeness
+from voice_host.words.phrasebook import TemplateKind, everyday_words, homophones, numbers, phrases, word_list, wordings
+from voice_host.words.slots import WILDCARDS, Slots, filled
+from voice_host.words.templates import MISHEARD, Match, Matcher, Template, compiled
+from voice_host.words.tokens import Token, clause_end, shortened
+
+# What a part costs, beside its words. The cheapest division wins.
+_COMMAND, _ASIDE, _REMARK, _OTHER, _OTHER_WORD, _COMMA = 1.0, 1.1, 1.3, 4.0, 2.0, 0.3
+_MOST_WORDS, _MOST_IN_NAMES = 20, 40
+# From so many words on, a wording is a command whatever else is said.
+_SURE_FROM = {TemplateKind.SURE: 1, TemplateKind.IN_ROUND: 1, TemplateKind.AFTER_HOST: 2, TemplateKind.ANSWERS: 3}
+
+
+class PartRole(Enum):
+    COMMAND = auto()
+    FILLER = auto()
+    ASIDE = auto()
+    REMARK = auto()  # words that go with a command and do not give it: "I'm feeling lucky"
+    OTHER = auto()
+
+
+@dataclass(frozen=True)
+class SentencePart:
+    role: PartRole
+    start: int
+    end: int
+    cost: float
+    intent: Intent | None = None
+    sure: bool = False  # it is a command whatever else is said
+    loose: bool = False  # a wildcard took some of its words
+    misheard: bool = False
+    slight: bool = False  # its words could as well be an aside: "yes", "wait"
+    supports: frozenset[Command] = frozenset()
+
+    @property
+    def command(self) -> Command | None:
+        return self.intent.command if self.intent else None
+
+
+def kinds(option: Option, *, addressed: bool, in_round: bool) -> tuple[TemplateKind, ...]:
+    """The wordings that give the option now."""
+    if option.needs_host and not addressed:
+        return ()
+    if in_round and not addressed:
+        return (TemplateKind.IN_ROUND, TemplateKind.WAYS)
+    always = (TemplateKind.SURE, TemplateKind.IN_ROUND, TemplateKind.WAYS, TemplateKind.ALONE)
+    return (*always, *[TemplateKind.ANSWERS] * (option.main or addressed), *[TemplateKind.AFTER_HOST] * addressed)
+
+
+class Parser:
+    def __init__(
+        self, language: Language, said: Sequence[Token], context: Context, addressed: bool, confused: Closeness
+    ) -> None:
+        listing = any(option.command is Command.NAMES for option in context.options)
+        said = shortened(said, _MOST_IN_NAMES if listing else _MOST_WORDS, keep_start=addressed)
+        self.language, self.said, self.addressed = language, said, addressed
+        self.guessing = context.in_round and not addressed
+        self._skips = _skips(language, said, self.guessing)
+        slots = Slots(language, said, context.teams, addressed, confused)
+        self._matcher = Matcher(said, [homophones(language, token) for token in said], self._skips, slots.fill)
+        self._context = context
+        counting: dict[Command, tuple[TemplateKind, ...]] = {}
+        self._values: dict[Command, set[int | None]] = {}
+        # "She said it" fits accept and foul, and the earlier wins.
+        first = Command.ACCEPT if context.missed or context.in_round else Command.FOUL
+        for option in sorted(context.options, key=lambda each: each.command is not first):
+            if own := kinds(option, addressed=addressed, in_round=context.in_round):
+                counting.setdefault(option.command, own)
+                self._values.setdefault(option.command, set()).add(option.value)
+        # While people guess, "he said the word" rules nothing, but it may follow "foul".
+        beside = (TemplateKind.REMARKS, *[TemplateKind.SURE, TemplateKind.ANSWERS] * self.guessing)
+        self._giving = _templates(language, counting)
+        self._beside = _templates(language, dict.fromkeys(counting, beside))
+
+    @cached_property
+    def parts(self) -> tuple[SentencePart, ...]:
+        best: dict[int, tuple[float, tuple[SentencePart, ...]]] = {0: (0.0, ())}
+        for place in range(len(self.said)):
+            if place in best:
+                cost, before = best[place]
+                for part in self._parts_from(place):
+                    if part.end not in best or cost + part.cost < best[part.end][0] - 1e-9:
+                        best[part.end] = (cost + part.cost, (*before, part))
+        return best[len(self.said)][1]
+
+    def ends(self, name: str, place: int) -> dict[int, float]:
+        """Where the language's phrases of that name end, from this place on, and at what cost."""
+        found = self._matcher.matches(phrases(self.language, name), place)
+        exact = (match for match in found if not match.values(MISHEARD))
+        return {match.end: match.cost for match in sorted(exact, key=lambda match: -match.cost)}
+
+    def awaits(self, command: Command) -> bool:
+        return any(option.main and option.command is command for option in self._context.options)
+
+    def is_strange(self, place: int) -> bool:
+        """Whether a word is in no template and in no name, and is not what a number counts: "five beers"."""
+        token = self.said[place]
+        known = token.number is not None or token.key in everyday_words(self.language)
+        return not (known or self._names_from(place) or self._follows_number(place))
+
+    def _follows_number(self, place: int) -> bool:
+        return not self.said[place].starts_clause and self.is_number(place - 1)
+
+    def is_number(self, place: int) -> bool:
+        return self.said[place].number is not None or self.said[place].key in numbers(self.language)
+
+    def _names_from(self, place: int) -> bool:
+        return bool(self._matcher.matches(compiled(self.language, ("{side}",)), place))
+
+    def clause(self, part: SentencePart) -> range:
+        """The words of the clause that the part is in."""
+        start = next(place for place in range(part.start, -1, -1) if self.said[place].starts_clause)
+        return range(start, clause_end(self.said, part.end - 1))
+
+    def _parts_from(self, place: int) -> Iterator[SentencePart]:
+        fillers = self.ends("fillers", place) | dict.fromkeys(self._skips.get(place, ()), 0.0)
+        if not self._follows_number(place):  # "four, guys" is a deck, and "four guys" is not
+            fillers |= self.ends("people", place)
+        asides = self.ends("asides", place)
+        if not self.guessing:
+            asides |= self.ends("prefaces", place)
+        found = [
+            *self._commands(place, {*fillers, *asides}),
+            *(SentencePart(PartRole.FILLER, place, end, _ASIDE + cost) for end, cost in fillers.items()),
+            *(SentencePart(PartRole.ASIDE, place, end, _ASIDE + cost) for end, cost in asides.items()),
+            *self._remarks(place),
+        ]
+        for part in found:
+            if self._keeps_denials(part):
+                commas = sum(token.ends_clause for token in self.said[place : part.end - 1])
+                yield replace(part, cost=part.cost + _COMMA * commas)
+        if self.said[place].starts_clause:
+            end = clause_end(self.said, place)
+            yield SentencePart(PartRole.OTHER, place, end, _OTHER + _OTHER_WORD * (end - place))
+
+    def _keeps_denials(self, part: SentencePart) -> bool:
+        """A denial belongs to the words after it, unless a comma or a new sentence follows: "no foul", "no, foul"."""
+        said, denials = self.said, word_list(self.language, "denials")
+        for place in range(part.start, part.end - 1):
+            until = min(max(self._skips.get(place + 1, [place + 1])), part.end - 1)
+            if said[place].key in denials and any(token.ends_clause for token in said[place:until]):
+                return False
+        last = said[part.end - 1]
+        return last.key not in denials or last.ends_clause or said[part.end].key in word_list(self.language, "openers")
+
+    def _commands(self, place: int, aside_ends: set[int]) -> list[SentencePart]:
+        found = [
+            replace(part, slight=match.end in aside_ends)
+            for command, kind, template in self._giving
+            for match in self._matcher.matches(template, place)
+            if (part := self._command(command, kind, place, match))
+        ]
+        return [self._unless_rivalled(part, found) for part in found]
+
+    def _command(self, command: Command, kind: TemplateKind, place: int, match: Match) -> SentencePart | None:
+        misheard, loose = bool(match.values(MISHEARD)), _is_loose(match)
+        if misheard and (loose or (self.guessing and kind is not TemplateKind.WAYS)):
+            return None
+        intent = filled(command, match)
+        allowed = self._values[command]
+        if not intent or not (None in allowed or intent.value in allowed or intent.command is not command):
+            return None
+        if intent.team is not None and intent.team not in range(len(self._context.teams)):
+            return None
+        sure = match.end - place >= _SURE_FROM.get(kind, math.inf)
+        return SentencePart(
+            PartRole.COMMAND, place, match.end, _COMMAND + match.cost, intent, sure and not misheard, loose, misheard
+        )
+
+    def _unless_rivalled(self, part: SentencePart, others: Sequence[SentencePart]) -> SentencePart:
+        """A name that is also a number or a command, as "Juan" or "Nobody" may be, claims for no team."""
+        meanings = {other.intent for other in others if other.end == part.end and not other.loose}
+        claims = {intent for intent in meanings if intent and intent.command in (Command.CLAIM, Command.UNCLEAR_CLAIM)}
+        if not claims or len(meanings) == 1 or part.loose:
+            return part
+        if self._names_from(part.start):
+            return replace(part, intent=Intent(Command.UNCLEAR_CLAIM))
+        return part
+
+    def _remarks(self, place: int) -> Iterator[SentencePart]:
+        supported: dict[int, set[Command]] = {}
+        costs: dict[int, float] = {}
+        for command, _, template in self._beside:
+            for match in self._matcher.matches(template, place):
+                if not match.values(MISHEARD):
+                    supported.setdefault(match.end, set()).add(command)
+                    cost = _OTHER_WORD * (match.end - place) if _is_loose(match) else match.cost
+                    costs[match.end] = min(cost, costs.get(match.end, cost))
+        for end, commands in supported.items():
+            yield SentencePart(PartRole.REMARK, place, end, _REMARK + costs[end], supports=frozenset(commands))
+
+
+def _templates(
+    language: Language, wanted: Mapping[Command, Sequence[TemplateKind]]
+) -> list[tuple[Command, TemplateKind, Template]]:
+    found = ((command, kind, wordings(language, command, kind)) for command, own in wanted.items() for kind in own)
+    return [each for each in found if each[2].first != frozenset()]
+
+
+def _is_loose(match: Match) -> bool:
+    return any(field in WILDCARDS for field, _ in match.fields)
+
+
+def _skips(language: Language, said: Sequence[Token], guessing: bool) -> dict[int, list[int]]:
+    """The stretches that a template may pass over, as their ends by their start."""
+    literal = Matcher(said, [frozenset()] * len(said), {}, lambda slot, place: ())
+    templates = [phrases(language, name) for name in ("noises", *["skipped"] * (not guessing))]
+    found = {
+        place: [match.end for template in templates for match in literal.matches(template, place)]
+        for place in range(len(said))
+    }
+    return {place: ends for place, ends in found.items() if ends}

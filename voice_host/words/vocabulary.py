@@ -1,0 +1,60 @@
+"""Tells the recognisers what to expect, from the same templates that understand it."""
+
+from dataclasses import dataclass
+from functools import cache
+
+from voice_host.intents import Command
+from voice_host.words.commands import Context
+from voice_host.words.language import Language
+from voice_host.words.names import name_words
+from voice_host.words.normalising import readings
+from voice_host.words.parsing import kinds
+from voice_host.words.phrasebook import phrases, wordings
+from voice_host.words.templates import Template, compiled, leaves
+
+
+@dataclass(frozen=True)
+class KeyWords:
+    """The bare words that matter while people guess, the usual one first."""
+
+    accept: tuple[str, ...]
+    foul: tuple[str, ...]
+    give_up: tuple[str, ...]
+    host: tuple[str, ...]
+
+
+def key_words(language: Language) -> KeyWords:
+    own = language.data["talk"]["key_words"]
+    accept, foul, give_up = (tuple(own[command]) for command in (Command.ACCEPT, Command.FOUL, Command.GIVE_UP))
+    return KeyWords(accept, foul, give_up, tuple(language.data["host"]))
+
+
+def sentences(language: Language, context: Context) -> tuple[str, ...]:
+    """The short wordings that count now, alone and after "host": in lower case, with their numbers spelled."""
+    bare = [way for option in context.options if not option.needs_host for way in option.ways]
+    called = [f"{language.host_word} {way}" for option in context.options for way in option.ways]
+    spelled = (" ".join(word.spelled for word in readings(language, text)[0]) for text in (*bare, *called))
+    return tuple(dict.fromkeys((*spelled, language.host_word)))
+
+
+def vocabulary(language: Language, context: Context) -> frozenset[str]:
+    """Every word that the templates allow now, with or without "host"."""
+    templates = [phrases(language, name) for name in ("noises", "skipped", "fillers", "people", "asides", "prefaces")]
+    for option in context.options:
+        own = kinds(option, addressed=True, in_round=context.in_round)
+        templates += [wordings(language, option.command, kind) for kind in own]
+    # Without the denials, a recogniser that knows only these words would write "no foul" as "foul".
+    lists = (language.data["talk"].get(name, "") for name in ("denials", "conditions"))
+    return frozenset(language.data["host"]).union(
+        *(_words(language, template) for template in templates),
+        *(text.split() for text in lists),
+        name_words(language, context.teams),
+    )
+
+
+@cache
+def _words(language: Language, template: Template) -> frozenset[str]:
+    found = leaves([template])
+    if any(leaf.slot == "number" for leaf in found):
+        found += leaves(compiled(language, (f"{{{name}}}",)) for name in language.data["talk"]["counting"])
+    return frozenset(leaf.spelled for leaf in found if leaf.word)
