@@ -1,0 +1,1 @@
+"""Makes the spotter's weights. The product never imports this."""
