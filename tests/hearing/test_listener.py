@@ -45,10 +45,10 @@ class Dictated:
 
 
 class Table:
-    def __init__(self, phrase=None, strictness=Strictness.NORMAL, state=State.PERFORMING, engines=1, **now):
-        self.engines = [Dictated() for _ in range(engines)]
-        self.listener, self.now = Listener(ENGLISH, self.engines), 1.0
-        self.listener.expect(expectation(ENGLISH, state, phrase, strictness, **now), 0.0)
+    def __init__(self, phrase=None, strictness=Strictness.NORMAL, state=State.PERFORMING, engines=1, lang="en", **now):
+        self.engines, language = [Dictated() for _ in range(engines)], load_language(lang)
+        self.listener, self.now = Listener(language, self.engines), 1.0
+        self.listener.expect(expectation(language, state, phrase, strictness, **now), 0.0)
 
     def say(self, transcript=None, *, at=None, sure=None, alone=3.0, whole=False, echo=0.0, engine=0, **scores):
         """Half a second in which these targets were spotted. An underscore stands for a space."""
@@ -160,6 +160,37 @@ def test_a_rulings_word_in_a_sentence_is_no_ruling():
     assert Table("cat").command("Except with stripes.", sure="… with stripes.", accept=SURE) is None
     assert Table("cat").command("A large coffee. Accept.", sure="A large coffee. …", accept=SURE) is Command.ACCEPT
     assert Table("cat").command("That was a foul.") is Command.FOUL
+
+
+@pytest.mark.parametrize("whole", [False, True])
+@pytest.mark.parametrize(
+    ("lang", "said", "spotted"),
+    [
+        ("en", "Don't give up.", "give up"),
+        ("en", "Never give up!", "give up"),
+        ("en", "No foul.", "foul"),
+        ("en", "Not a foul.", "foul"),
+        ("en", "Don't accept.", "accept"),
+        ("pl", "Nie poddajemy się.", "poddajemy się"),
+        ("pl", "Nie zaliczone.", "zaliczone"),
+        ("pl", "Niezaliczone!", "zaliczone"),
+        ("pl", "To nie faul.", "faul"),
+    ],
+)
+def test_a_denied_ruling_is_no_ruling_however_short_the_denial(lang, said, spotted, whole):
+    ruling = Table("cat", lang=lang).command(whole=whole, **{spotted: SURE})
+    heard = Table("cat", lang=lang).say(said, whole=whole, **{spotted: SURE})
+    assert ruling and not (heard and heard.intent and heard.intent.command is ruling)
+
+
+@pytest.mark.parametrize("said", ["No, foul!", "No! Foul!", "Foul, no!", "It does not fly."])
+def test_a_denial_of_something_else_leaves_a_ruling(said):
+    assert Table("cat").command(said, sure="…", whole=True, foul=SURE) is Command.FOUL
+
+
+@pytest.mark.parametrize("spelled", ["faul", "foul", "fał", "faol"])
+def test_a_rulings_word_in_a_sentence_is_known_in_the_spellings_that_recognisers_give_it(spelled):
+    assert Table("kot", lang="pl").command(f"Kartka jest za {spelled} na boisku.", faul=SURE) is None
 
 
 def test_an_awaited_answer_may_be_fainter_than_another_command():
