@@ -238,6 +238,29 @@ def test_the_host_does_not_obey_itself_but_a_player_may_say_the_same():
     assert table.say("Deck four.", at=6.0, echo=18.0).intent.value == 4
 
 
+@pytest.mark.parametrize(
+    ("lang", "line", "written", "spotted"),
+    [
+        ("en", "Accept, foul or reject?", "Accept.", "accept"),
+        ("en", "Accept, foul or reject?", "Accept. Accept. Accept. Accept.", "accept"),
+        ("en", "Accept, foul or reject?", "Except.", "we accept"),
+        ("en", "Guessed, or foul?", None, "that's a foul"),
+        ("pl", "Zaliczone czy faul?", "Zaliczone.", "zaliczone"),
+    ],
+)
+def test_a_ruling_that_the_host_is_saying_never_counts_even_if_no_echo_was_cancelled(lang, line, written, spotted):
+    table = Table(state=State.CONFIRMING, lang=lang)
+    table.listener.host_speaks(line, 1.0, 2.2)
+    assert table.command(written, at=1.2, whole=True, **{spotted: SURE}) is None
+    assert table.command(written, at=3.0, whole=True, **{spotted: SURE}) in (Command.ACCEPT, Command.FOUL)
+
+
+def test_a_ruling_counts_over_a_line_that_does_not_hold_its_word():
+    table = Table(state=State.CONFIRMING)
+    table.listener.host_speaks("I have it down as a foul.", 1.0, 2.2)
+    assert table.command("Accept.", at=1.6, whole=True, accept=SURE) is Command.ACCEPT
+
+
 def test_caught_up_waits_for_an_utterance_but_not_for_endless_talk():
     table = Table("cat")
     table.engines[0].settled = 0.5

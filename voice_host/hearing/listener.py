@@ -98,7 +98,7 @@ class Listener:
         return self._periods.at(hit.start + 2 * STEP)
 
     def _is_own(self, hit: Hit) -> bool:
-        return self._own_voice.said(hit, self._recent.echo(hit.start, hit.end))
+        return self._own_voice.said(hit, self._recent.echo(hit.start, hit.end), self._period(hit).targets)
 
 
 def _moments(hits: Sequence[Hit]) -> list[list[Hit]]:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from rapidfuzz import fuzz
 
-from voice_host.hearing.engine import Hit
+from voice_host.hearing.engine import Hit, Purpose, Targets
 from voice_host.hearing.likeness import sounds
 from voice_host.words.language import Language
 
@@ -43,11 +43,17 @@ class OwnVoice:
             self._lines.append(_Line(last.sounds[: math.ceil(share * len(last.sounds))], last.at, at))
         self._lines.append(_Line(sounds(self._language, text), at, until))
 
-    def said(self, hit: Hit, echo: float) -> bool:
-        """A player may well say "four" just as the host does. Then `echo`, the dB taken off, tells them apart."""
+    def said(self, hit: Hit, echo: float, targets: Targets) -> bool:
+        """A player may well say "four" just as the host does. Then `echo`, the dB taken off, tells them apart.
+
+        A ruling is not left to that, since a canceller that has lost its place takes nothing off.
+        """
         own, heard = "".join(line.during(hit) for line in self._lines), sounds(self._language, hit.text)
         if not own:
             return False
+        rulings = (sounds(self._language, each.texts[0]) for each in targets.each if each.purpose is Purpose.RULING)
+        if any(word in own and fuzz.partial_ratio(word, heard) >= _SAME for word in rulings):
+            return True
         if fuzz.partial_ratio(heard, own) < _SAME:
             return echo >= _ONLY_ECHO
         # A line with hardly any echo taken off is one that the canceller knows nothing of, if it is all there.
