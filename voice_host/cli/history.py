@@ -156,8 +156,7 @@ def _recap(lines: Lines, stored: StoredGame) -> Sequence[str]:
     game = stored.game
     text = [_headline(lines, stored), "", *(_INDENT + line for line in team_lines(lines, game.teams)), ""]
     text += _changes(lines, game, 0)
-    rounds = [(part, ruling) for part in game.parts for ruling in part.rulings]
-    for number, (part, ruling) in enumerate(rounds, 1):
+    for number, (part, ruling) in enumerate(game.rulings_with_parts, 1):
         text += [_round(part, number, ruling), *_changes(lines, game, number)]
     return text
 

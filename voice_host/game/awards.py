@@ -37,14 +37,13 @@ def most_fouls(game: Game) -> tuple[list[str], int]:
     return _leaders(ruling.round.demonstrator for ruling in game.all_rulings if ruling.outcome is Outcome.FOUL)
 
 
+def scored(game: Game, ruling: Ruling) -> bool:
+    """Whether the Demonstrator's own pawn went forward."""
+    return ruling.outcome is Outcome.GUESSED and (game.alone or ruling.guessed_by == ruling.round.team)
+
+
 def _earned(game: Game) -> list[Ruling]:
-    """The rounds that moved the Demonstrator's own pawn forward."""
-    return [
-        ruling
-        for part in game.parts
-        for ruling in part.rulings
-        if ruling.outcome is Outcome.GUESSED and (part.alone or ruling.guessed_by == ruling.round.team)
-    ]
+    return [ruling for part, ruling in game.rulings_with_parts if scored(part, ruling)]
 
 
 def _leaders(names: Iterable[str]) -> tuple[list[str], int]:

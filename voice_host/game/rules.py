@@ -125,6 +125,11 @@ class Game:
         before = zip(starts, ends, strict=False)
         return (*(replace(end.before, rulings=self.earlier[start : end.rounds]) for start, end in before), self)
 
+    @property
+    def rulings_with_parts(self) -> list[tuple["Game", Ruling]]:
+        """Each of `all_rulings`, after the part whose teams it names."""
+        return [(part, ruling) for part in self.parts for ruling in part.rulings]
+
 
 def new_game(teams: tuple[Team, ...], board: Board, agreement: Agreement) -> Game:
     queues, deadline = tuple(team.players for team in teams), agreement.minutes and 60 * agreement.minutes

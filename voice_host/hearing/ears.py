@@ -4,9 +4,9 @@ import threading
 from collections import deque
 
 from voice_host.errors import Unavailable
-from voice_host.events import CaughtUp, Condition, Health, Heard, Part, Post
+from voice_host.events import CaughtUp, Condition, Health, Heard, Part, Post, SpeechStarted
 from voice_host.hearing.audio import Samples
-from voice_host.hearing.process import AskCaughtUp, Expect, HostSpeaks, Loaded, Pulse, Recorded, Use
+from voice_host.hearing.process import AskCaughtUp, Expect, Loaded, Pulse, Recorded, Use
 from voice_host.models.finding import Model, smaller_model
 from voice_host.words.expectation import Expectation
 from voice_host.words.language import Language
@@ -58,7 +58,7 @@ class Ears:
                 self._send(self._expected)
 
     def host_speaks(self, text: str, at: float, until: float) -> None:
-        self._send(HostSpeaks(text, at, until))
+        self._send(SpeechStarted(text, at, until))
 
     def catch_up(self, until: float) -> None:
         with self._lock:

@@ -10,6 +10,7 @@ from typing import Generic, Protocol, TypeVar, runtime_checkable
 from voice_host.hearing.frontend import Frame
 
 GRACE = 1.6  # seconds for a word that began in time to end
+LEAD = 0.35  # seconds heard before an utterance, since voice activity is noticed late
 
 _Held = TypeVar("_Held")
 

@@ -4,6 +4,7 @@ import time
 from dataclasses import dataclass, field
 
 from voice_host.errors import Unavailable
+from voice_host.events import SpeechStarted
 from voice_host.hearing.audio import RATE, Samples
 from voice_host.hearing.engine import Engine
 from voice_host.hearing.engines import load_engine
@@ -39,13 +40,6 @@ class Expect:
 
 
 @dataclass(frozen=True)
-class HostSpeaks:
-    text: str = field(repr=False)
-    at: float
-    until: float
-
-
-@dataclass(frozen=True)
 class AskCaughtUp:
     until: float
 
@@ -78,7 +72,7 @@ def serve(parent: Parent) -> None:
                     last_block, waited = began, waited + len(near) / RATE
                 case Expect(expectation, at):
                     listener.expect(expectation, at)
-                case HostSpeaks(text, at, until):
+                case SpeechStarted(text, at, until):
                     listener.host_speaks(text, at, until)
                 case AskCaughtUp(until):
                     listener.catch_up(until)

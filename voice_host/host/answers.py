@@ -10,6 +10,7 @@ from voice_host.host.effects import Effect, SetVolume
 from voice_host.host.narrator import Narrator
 from voice_host.host.pacing import Pacing
 from voice_host.host.party import Party
+from voice_host.host.prompts import MOST_LISTED
 from voice_host.host.responses import Handler, Reply
 from voice_host.host.speech import Speech
 from voice_host.host.timers import Timer, Timers
@@ -21,7 +22,6 @@ AT_ANY_TIME = (Command.REPEAT, Command.HELP, Command.RULES, Command.EXPLAIN, Com
 UNLISTED = (Command.LEADER, Command.WHOSE_TURN, Command.DISTANCE, Command.EXPLAIN)
 
 _VOLUME_STEP, _QUIETEST, _LOUDEST = 20, 10, 100
-_MOST_LISTED = 9
 _OTHER_WHEN_ALONE = (Topic.OPEN_ROUND, Topic.BUMP, Topic.JUDGES)
 
 
@@ -60,7 +60,7 @@ class Answers:
         if (question := self._pacing.question) and not question.about:
             return [question.lines[-1]]
         if self._turns.state is State.SETUP:
-            return self._party.setup_reminder() if len(awaited) > _MOST_LISTED else self._party.setup_prompt()
+            return self._party.setup_reminder() if len(awaited) > MOST_LISTED else self._party.setup_prompt()
         return [self._line("you_can_say", choices=self._narrator.choices(awaited))]
 
     def _help(self) -> list[str]:
@@ -80,7 +80,7 @@ class Answers:
         lines, furthest = self._narrator.lines, max(game.positions)
         if game.winners:
             return self._line("lead_won", teams=lines.listing([game.teams[team].name for team in game.winners]))
-        ahead = [team.name for team, position in zip(game.teams, game.positions, strict=True) if position == furthest]
+        ahead = [game.teams[team].name for team in game.leaders]
         if len(ahead) == 1:
             margin = furthest - sorted(game.positions)[-2]
             return self._line("lead_one", team=ahead[0], fields=lines.count("fields", margin))

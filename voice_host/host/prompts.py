@@ -13,7 +13,7 @@ from voice_host.intents import Command
 from voice_host.words.commands import Option
 
 MANNER = (Command.EXPLAIN_MORE, Command.TALK_LESS)
-_MOST_LISTED = 9
+MOST_LISTED = 9
 
 
 class Prompts:
@@ -86,7 +86,7 @@ class Prompts:
 
     def reminder(self, awaited: Sequence[Option]) -> list[str]:
         """Nobody has answered for a while."""
-        if len(awaited) > _MOST_LISTED:  # fourteen numbers are no help to somebody who missed the question
+        if len(awaited) > MOST_LISTED:  # fourteen numbers are no help to somebody who missed the question
             return self._party.setup_reminder()
         narrator = self._narrator
         lesson = narrator.once("teach_pause") if not self._turns.round and self._party.teams else []

@@ -7,7 +7,7 @@ from itertools import takewhile
 
 from voice_host.game import awards, rules
 from voice_host.game.pieces import Outcome
-from voice_host.game.rules import Game, Ruling
+from voice_host.game.rules import Game
 
 MOST_OF_A_KIND = 3  # in one game. Every kind has so many wordings
 _TURNS_APART = 2
@@ -113,7 +113,7 @@ def _in_the_race(game: Game, highest_deck: int) -> Iterator[Remark]:
 def _in_the_round(game: Game) -> Iterator[Remark]:
     ruling = game.rulings[-1]
     player, seconds = ruling.round.demonstrator, awards.whole_seconds(ruling.seconds)
-    if _scored(game, ruling):
+    if awards.scored(game, ruling):
         if game.agreement.hourglass - ruling.seconds <= min(_LAST_SECONDS, game.agreement.hourglass / 10):
             yield Remark(Feat.LAST_SECOND, player, game.rounds_played)
         before = [each.seconds for each in game.all_rulings[:-1] if each.outcome is Outcome.GUESSED]
@@ -127,13 +127,8 @@ def _in_the_round(game: Game) -> Iterator[Remark]:
 
 def _in_a_row(game: Game) -> Iterator[Remark]:
     team = game.rulings[-1].round.team
-    scored = [_scored(game, ruling) for ruling in reversed(game.rulings) if ruling.round.team == team]
+    scored = [awards.scored(game, ruling) for ruling in reversed(game.rulings) if ruling.round.team == team]
     if (streak := len(list(takewhile(bool, scored)))) >= _STREAK:
         yield _about(game, Feat.STREAK, team, streak)
     if scored[: _STREAK + 1] == [True, *[False] * _STREAK]:
         yield _about(game, Feat.MOVING_AGAIN, team)
-
-
-def _scored(game: Game, ruling: Ruling) -> bool:
-    """Whether the Demonstrator's own pawn went forward."""
-    return ruling.outcome is Outcome.GUESSED and (game.alone or ruling.guessed_by == ruling.round.team)

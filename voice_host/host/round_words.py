@@ -2,12 +2,10 @@
 
 from typing import Literal
 
-from voice_host.game.pieces import Phrase, State, Strictness
-from voice_host.host.listening import context
+from voice_host.game.pieces import Phrase, Strictness
 from voice_host.intents import Command, Intent
 from voice_host.words.language import Language
 from voice_host.words.matching import Guesses
-from voice_host.words.understanding import understand
 
 Verdict = Literal["guess", "accept", "foul", "none"]
 _RULINGS: dict[Command, Verdict] = {Command.ACCEPT: "accept", Command.FOUL: "foul"}
@@ -25,10 +23,6 @@ class RoundWords:
         if self._guesses.hear(text) or guess:
             return "guess"
         return _RULINGS.get(intent.command, "none") if intent else "none"
-
-    def read(self, text: str) -> Verdict:
-        """The same for a text, which no listener has understood yet."""
-        return self.verdict(text, understand(self._language, text, context(self._language, State.PERFORMING)))
 
     def note_slips(self, text: str, noticed: tuple[str, ...] = ()) -> None:
         self.slips = tuple(dict.fromkeys((*self.slips, *self._any_form.words_in(text), *noticed)))

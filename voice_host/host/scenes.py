@@ -93,7 +93,7 @@ def _with_game(scene: Scene, game: Game, drawings: Mapping[int, str], language: 
         agreement=game.agreement,
         teams=game.teams,
         positions=game.positions,
-        played=tuple(_played(part, ruling, drawings) for part in game.parts for ruling in part.rulings),
+        played=tuple(_played(part, ruling, drawings) for part, ruling in game.rulings_with_parts),
         winners=game.winners,
         awards=awards_of(game, Lines(language, random.Random(0))) if over else (),
     )

@@ -16,7 +16,6 @@ _COLUMNS += ["outcome", "guessed_by", "seconds"]
 
 def game_record(stored: StoredGame) -> dict[str, Any]:
     game = stored.game
-    rounds = [(part, ruling) for part in game.parts for ruling in part.rulings]
     return {
         "game": stored.number,
         "started": stored.started,
@@ -27,7 +26,9 @@ def game_record(stored: StoredGame) -> dict[str, Any]:
         "hourglass": game.agreement.hourglass,
         "positions": {team.name: position for team, position in zip(game.teams, game.positions, strict=True)},
         "winners": [game.teams[team].name for team in game.winners],
-        "rounds": [_round_record(part, number, ruling) for number, (part, ruling) in enumerate(rounds, 1)],
+        "rounds": [
+            _round_record(part, number, ruling) for number, (part, ruling) in enumerate(game.rulings_with_parts, 1)
+        ],
         "minutes": game.agreement.minutes,
         "seconds_played": round(game.seconds_played, 1),
         "changes": [_change_record(change.rounds, edit) for change in game.changes for edit in change.edits],

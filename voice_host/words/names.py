@@ -82,12 +82,9 @@ def _closeness(language: Language, own: Token, said: Token) -> Closeness | None:
     if said.key in _plain_forms(language, name):
         return Closeness.FORM
     strange = len(own.key) >= _LONG_NAME and said.key not in everyday_words(language)
-    if _sound(language, name) == _sound(language, word) or (strange and Levenshtein.distance(own.key, said.key) == 1):
+    if sound(language, name) == sound(language, word) or (strange and Levenshtein.distance(own.key, said.key) == 1):
         return Closeness.SOUND
     return None
-
-
-_sound = lru_cache(maxsize=1024)(sound)
 
 
 @lru_cache(maxsize=256)

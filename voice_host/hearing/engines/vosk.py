@@ -8,14 +8,13 @@ from pathlib import Path
 import numpy as np
 
 from voice_host.hearing.audio import RATE, Samples
-from voice_host.hearing.engine import GRACE, Hit, Schedule, Targets
+from voice_host.hearing.engine import GRACE, LEAD, Hit, Schedule, Targets
 from voice_host.hearing.engines.kaldi import Lexicon, Recogniser
 from voice_host.hearing.engines.vosk_hits import VoskScoring
 from voice_host.hearing.frontend import PAUSE, STEP, Frame, Recent
 from voice_host.words.language import Language
 
 # Seconds.
-_LEAD = 0.35  # heard before an utterance, since voice activity is noticed late
 _LOOK_AHEAD = 0.8  # that the decoder needs before it gives the last word
 _LOOK_EVERY = 0.25
 _LONG, _LONGEST = 4.0, 8.0  # talk is cut at a gap after the first, and anywhere after the second
@@ -50,7 +49,7 @@ class VoskStream:
 
     @property
     def settled(self) -> float:
-        return self._now if self._since is None else self._since - _LEAD - _LOOK_AHEAD * (not self._from_pause)
+        return self._now if self._since is None else self._since - LEAD - _LOOK_AHEAD * (not self._from_pause)
 
     def expect(self, targets: Targets, at: float) -> None:
         self._schedule.change(targets, at)
@@ -70,7 +69,7 @@ class VoskStream:
                 hits += self._end(frame)
             elif self._is_outdated(frame):
                 hits += self._end(frame)
-                self._begin(max(self._schedule.since(frame.at) + _LEAD, frame.at - GRACE), from_pause=False)
+                self._begin(max(self._schedule.since(frame.at) + LEAD, frame.at - GRACE), from_pause=False)
             elif self._is_ripe(frame):
                 hits += self._take(whole=False)
                 self._since, self._from_pause = frame.at, False
@@ -83,7 +82,7 @@ class VoskStream:
         targets = self._schedule.at(at + 2 * STEP)
         if targets != self._targets or (self._guided and self._guided.seconds > _WORN_OUT):
             self._targets, self._guided = targets, self._guided_for(targets)
-        self._hear(self._recent.sound(at - _LEAD, self._now), at - _LEAD)
+        self._hear(self._recent.sound(at - LEAD, self._now), at - LEAD)
 
     def _hear(self, samples: Samples, at: float | None = None) -> None:
         for recogniser in filter(None, (self._free, self._guided)):

@@ -12,7 +12,7 @@ from pathlib import Path
 from statistics import fmean
 
 from voice_host.hearing.audio import Samples
-from voice_host.hearing.engine import GRACE, Hit, Purpose, Schedule, Target, Targets
+from voice_host.hearing.engine import GRACE, LEAD, Hit, Purpose, Schedule, Target, Targets
 from voice_host.hearing.engines.leaning import leaning
 from voice_host.hearing.engines.places import SLACK, covers, is_obvious, surroundings, whole_phrase
 from voice_host.hearing.engines.search import Search, Spot, Track
@@ -28,7 +28,6 @@ _FIRST_WINDOW, _HOP, _WIDE_HOP = 1.4, 0.8, 2.2  # into an utterance, from one wi
 _BEHIND = 0.4
 _SEARCHED = 3.6
 _AFTERMATH = 0.2  # of sound after a place, before it is judged
-_LEAD = 0.35  # heard before an utterance, since voice activity is noticed late
 _BEFORE, _AFTER = 0.12, 0.15  # heard round a place
 _LONE, _SHORT, _LONG_IN_ROUND, _LONG = 1.5, 2.5, 4.5, 8.0  # utterances
 _CONTEXT = 1.5  # on each side of a place in running talk
@@ -116,7 +115,7 @@ class WhisperStream:
     def verify(self, proposal: Hit) -> list[Hit]:
         if any(proposal.target == each.target and proposal.overlaps(each) for each in self._verified):
             return []
-        return self._weighed(proposal, self._recent.sound(proposal.start - _BEFORE, proposal.end + _AFTER))
+        return self._weighed(proposal, self._sound_at(proposal))
 
     # When to listen
 
@@ -229,9 +228,7 @@ class WhisperStream:
         hits, fresh = [], list(self._worth_verifying(frame, ended))
         for hit in fresh[:_MOST_VERIFIED]:
             self._verified.append(hit)
-            own = (
-                sound if hit.whole and sound is not None else self._recent.sound(hit.start - _BEFORE, hit.end + _AFTER)
-            )
+            own = sound if hit.whole and sound is not None else self._sound_at(hit)
             hits += self._weighed(hit, own)
         for hit in hits:
             if hit.target and hit.target.purpose is Purpose.HOST and hit.score > _CALLED and self._called is None:
@@ -258,6 +255,9 @@ class WhisperStream:
         wanted = [target for target in targets.each if target.purpose not in (Purpose.ASIDE, Purpose.HOST)]
         return [hit for target in wanted[: 3 * _MOST_VERIFIED] for hit in self._weighed(likely(target), sound)]
 
+    def _sound_at(self, hit: Hit) -> Samples:
+        return self._recent.sound(hit.start - _BEFORE, hit.end + _AFTER)
+
     def _weighed(self, hit: Hit, sound: Samples) -> list[Hit]:
         measures = {**hit.measures, **self._verifier.measures(sound, hit.text), "whole": float(hit.whole)}
         # An answer that the host waits for is likely, however it sounds. All of them share one closer look.
@@ -268,7 +268,7 @@ class WhisperStream:
         score = weights.log_odds("spotted" if is_spotted else "proposed", measures)
         is_doubtful = (is_awaited or score > _DOUBTFUL[0]) and score < _DOUBTFUL[1]
         if is_doubtful and not self._hurried and hit.target and hit.target.purpose is not Purpose.HOST:
-            cut = sound if is_awaited else self._recent.sound(hit.start - _BEFORE, hit.end + _AFTER)
+            cut = sound if is_awaited else self._sound_at(hit)
             measures |= self._verifier.measures(cut, hit.text, close=True)
             score = weights.log_odds("spotted_close" if is_spotted else "proposed_close", measures)
         measured = replace(hit, measures=measures)
@@ -278,7 +278,7 @@ class WhisperStream:
 
     def _sound_of(self, utterance: Utterance, frame: Frame) -> Samples:
         return self._recent.sound(
-            utterance.start - _LEAD, utterance.end + STEP * (_EARLY if frame.clear else 2 * _EARLY)
+            utterance.start - LEAD, utterance.end + STEP * (_EARLY if frame.clear else 2 * _EARLY)
         )
 
     def _in_context(self, hit: Hit, frame: Frame) -> Hit:
