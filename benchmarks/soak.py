@@ -21,16 +21,16 @@ from tests.support.soundcard import SoundCard, wait_for
 from tests.support.table import TEAMS
 from tests.support.voices import RATE, in_a_row, speak
 from voice_host.cards import standard_board
-from voice_host.errors import warn
-from voice_host.events import Condition, Health, Part, Tapped, Typed
 from voice_host.host.host import Host
 from voice_host.host.plan import Plan
-from voice_host.intents import Command
 from voice_host.live.loop import Live
 from voice_host.live.room import Room
+from voice_host.messages.events import Condition, Health, Part, Tapped, Typed
+from voice_host.messages.intents import Command
 from voice_host.storage.journal import Journal
 from voice_host.storage.records import CardChoice
 from voice_host.storage.settings import Settings
+from voice_host.system.errors import warn
 from voice_host.words.commands import option
 from voice_host.words.language import Language, load_language
 

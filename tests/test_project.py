@@ -55,13 +55,15 @@ def test_imports_between_the_top_folders_point_one_way(folder, barred):
     assert "voice_host" in packages and packages & barred == set()
 
 
-def test_a_new_language_is_a_data_file_a_folder_of_cards_and_a_catalogue_entry(tmp_path):
+def test_a_new_language_is_its_data_files_a_folder_of_cards_and_a_catalogue_entry(tmp_path):
     clone = tmp_path / "clone"
     for folder in ("voice_host", "cards"):
         shutil.copytree(ROOT / folder, clone / folder)
-    english = (clone / "voice_host/words/languages/en.toml").read_text(encoding="utf-8")
-    german = english.replace('voice = "en-us"', 'voice = "de"').replace('ready = ["ready"', 'ready = ["fertig"')
-    (clone / "voice_host/words/languages/de.toml").write_text(german.replace("Owls = ", "Eulen = "), encoding="utf-8")
+    languages = clone / "voice_host/words/languages"
+    for path in shutil.copytree(languages / "en", languages / "de").rglob("*.toml"):
+        german = path.read_text(encoding="utf-8").replace('voice = "en-us"', 'voice = "de"')
+        german = german.replace('ready = ["ready"', 'ready = ["fertig"').replace("Owls = ", "Eulen = ")
+        path.write_text(german, encoding="utf-8")
     (clone / "cards/de").mkdir()
     for deck, phrase in {3: "Leuchtturm", 4: "kalter Kaffee", 5: "Salz und Pfeffer"}.items():
         (clone / f"cards/de/deck{deck}.tsv").write_text(f"phrase\tmode\n{phrase}\tdraw\n")

@@ -10,8 +10,8 @@ from pathlib import Path
 from benchmarks.hearing import calls
 from tests.support import recordings
 from tests.support.rooms import Subject
-from voice_host.errors import BadInput, Unavailable
 from voice_host.storage.settings import ENGINES
+from voice_host.system.errors import BadInput, Unavailable
 from voice_host.words.language import available
 
 PARTS = ("party", "accuracy", "stream", "commands", "wordings", "own_voice", "delay", "decks")

@@ -14,8 +14,8 @@ import soxr
 from platformdirs import user_cache_path
 
 from tests.support.rooms import trimmed
-from voice_host.errors import BadInput
 from voice_host.hearing.audio import RATE
+from voice_host.system.errors import BadInput
 
 CACHE = user_cache_path("voice-host", appauthor=False) / "calls"
 KOKORO = None  # the folder of its voices

@@ -6,7 +6,7 @@ from benchmarks.hearing import calls
 from tests.support import recordings
 from tests.support.rooms import expectation, share
 from voice_host.game.pieces import State
-from voice_host.intents import Command
+from voice_host.messages.intents import Command
 from voice_host.words.understanding import understand
 
 CARD = "xylophone"

@@ -7,7 +7,7 @@ from tests.support.rooms import share
 from tests.support.voices import speak, voices
 from voice_host.cards import built_in
 from voice_host.game.pieces import Strictness
-from voice_host.judge import Judge
+from voice_host.judge.hearing import Judge
 
 
 def run(subject, limit=None):

@@ -14,7 +14,7 @@ from tests.support.soundcard import SoundCard, wait_for
 from tests.support.voices import speak, voices
 from voice_host.hearing.audio import RATE
 from voice_host.hearing.engines.mel import log_mel
-from voice_host.intents import Command
+from voice_host.messages.intents import Command
 from voice_host.models.finding import find_models
 from voice_host.words.commands import option
 

@@ -21,7 +21,7 @@ from tests.support.voices import HostVoice, speak, voices
 from voice_host.game.pieces import DECKS, State
 from voice_host.hearing.audio import RATE
 from voice_host.hearing.listener import BLOCK
-from voice_host.intents import Command
+from voice_host.messages.intents import Command
 from voice_host.sound.output import BREATH
 from voice_host.sound.sentences import sentences
 from voice_host.words.commands import option

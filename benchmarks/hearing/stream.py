@@ -28,7 +28,7 @@ from voice_host.cards import built_in
 from voice_host.game.pieces import Phrase, Strictness
 from voice_host.hearing.audio import RATE
 from voice_host.hearing.listener import BLOCK
-from voice_host.intents import Command
+from voice_host.messages.intents import Command
 from voice_host.sound.tones import grain
 from voice_host.words.matching import Guesses
 

@@ -1,7 +1,7 @@
 import pytest
 
 from voice_host.cards import read_cards
-from voice_host.errors import BadInput
+from voice_host.system.errors import BadInput
 
 
 @pytest.fixture

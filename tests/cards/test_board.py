@@ -3,8 +3,8 @@ from collections import Counter
 import pytest
 
 from voice_host.cards import read_board, standard_board
-from voice_host.errors import BadInput
 from voice_host.game.pieces import Colour, Mode
+from voice_host.system.errors import BadInput
 
 
 def test_the_standard_board_mixes_the_modes():

@@ -7,8 +7,8 @@ import pytest
 from voice_host.cards import balance
 from voice_host.cards.check import Level, check_built_in, check_own
 from voice_host.cards.source import Entry, Source
-from voice_host.errors import BadInput
 from voice_host.game.pieces import Mode, Phrase
+from voice_host.system.errors import BadInput
 from voice_host.words.language import load_language
 
 EN, PL = load_language("en"), load_language("pl")

@@ -6,8 +6,8 @@ from typer.testing import CliRunner
 
 from voice_host.cards import check
 from voice_host.cli.cards import app
-from voice_host.errors import BadInput
 from voice_host.game.pieces import DECKS
+from voice_host.system.errors import BadInput
 
 
 def run(*arguments):

@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 import soundfile
 
-from voice_host.errors import BadInput
-from voice_host.judge_table import MAX_SECONDS, read_audio, read_rows
+from voice_host.judge.table import MAX_SECONDS, read_audio, read_rows
+from voice_host.system.errors import BadInput
 
 
 def table(folder, text, encoding="utf-8"):

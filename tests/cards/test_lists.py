@@ -3,7 +3,7 @@ import unicodedata
 import pytest
 
 from voice_host.cards import read_cards
-from voice_host.errors import BadInput
+from voice_host.system.errors import BadInput
 
 ITEMS = ["cat", "Veni, vidi, vici", "3 musketeers", "101 Dalmatians", "1984", 'say "cheese"', "1.5 litres"]
 

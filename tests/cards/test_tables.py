@@ -6,8 +6,8 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from voice_host.cards import read_cards
-from voice_host.errors import BadInput
 from voice_host.game.pieces import Mode, Phrase
+from voice_host.system.errors import BadInput
 
 CARDS = (
     Phrase("lighthouse", Mode.DRAW, True, ("beacon", "pharos")),

@@ -8,8 +8,8 @@ import pytest
 
 from tests.support.product import run
 from tests.support.table import board
-from voice_host.events import Drawn
 from voice_host.game.pieces import Phrase, Team
+from voice_host.messages.events import Drawn
 
 TEAMS = (Team("=Owls", ("@Ann", "Bob")), Team("Foxes'); --", ("Cy;=1", "Di")))
 

@@ -3,10 +3,10 @@ from dataclasses import replace
 import pytest
 
 from tests.support.table import THREE, board
-from voice_host.errors import BadInput
 from voice_host.game import rules
 from voice_host.game.pieces import Agreement, Mode, Outcome, Phrase, Team
 from voice_host.game.teams import checked, deal_teams
+from voice_host.system.errors import BadInput
 
 
 def game_at(*positions, alone=False, pace=0):

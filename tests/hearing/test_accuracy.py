@@ -8,7 +8,7 @@ import random
 import pytest
 
 from voice_host.game.pieces import Phrase, Strictness
-from voice_host.judge import Judge
+from voice_host.judge.hearing import Judge
 
 RECORDINGS = 16
 

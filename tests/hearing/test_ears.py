@@ -10,9 +10,9 @@ from tests.support.product import children
 from tests.support.rooms import blocks, expectation
 from tests.support.soundcard import wait_for
 from tests.support.voices import in_a_row, speak
-from voice_host.events import CaughtUp, Condition, Health, Heard
 from voice_host.hearing import ears as ears_module
 from voice_host.hearing.ears import Ears
+from voice_host.messages.events import CaughtUp, Condition, Health, Heard
 
 WORKING, LOST, MISSING, SLOW = Condition.WORKING, Condition.LOST, Condition.MISSING, Condition.SLOW
 

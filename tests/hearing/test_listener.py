@@ -5,13 +5,13 @@ import math
 import pytest
 
 from tests.support.rooms import expectation
-from voice_host.events import CaughtUp
 from voice_host.game.pieces import Phrase, State, Strictness, Team
 from voice_host.hearing.decision import ENOUGH, WORTH_ASKING
 from voice_host.hearing.engine import Hit, Purpose
 from voice_host.hearing.frontend import STEP, Frame
 from voice_host.hearing.listener import Listener
-from voice_host.intents import Command
+from voice_host.messages.events import CaughtUp
+from voice_host.messages.intents import Command
 from voice_host.words.language import load_language
 
 ENGLISH = load_language("en")

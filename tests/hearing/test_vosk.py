@@ -11,13 +11,13 @@ import pytest
 from tests.support.korean import CAR, FOUL, ICE_CREAM, OTHERS, language, say
 from tests.support.rooms import Hearing, expectation
 from tests.support.voices import RATE, in_a_row
-from voice_host.errors import Unavailable
 from voice_host.game.pieces import State
 from voice_host.hearing.engine import Purpose, Target, Targets
 from voice_host.hearing.engines import load_engine, vosk
 from voice_host.hearing.engines.whisper import WhisperStream
 from voice_host.hearing.listener import frames_of
-from voice_host.intents import Command
+from voice_host.messages.intents import Command
+from voice_host.system.errors import Unavailable
 
 
 @pytest.fixture(autouse=True)

@@ -10,7 +10,7 @@ from tests.support.voices import RATE, in_a_row, speak
 from voice_host.hearing.engines.spotter import Weights, weights
 from voice_host.hearing.engines.whisper import WhisperEngine
 from voice_host.hearing.listener import Listener, frames_of
-from voice_host.intents import Command
+from voice_host.messages.intents import Command
 
 
 def acted(heard):

@@ -6,8 +6,8 @@ import pytest
 
 from tests.support.evenings import SEATINGS, moments, seated, words_a_turn
 from tests.support.table import Table, board
-from voice_host.events import PhonesChanged, WindowChanged
 from voice_host.game.pieces import Mode, Phrase
+from voice_host.messages.events import PhonesChanged, WindowChanged
 from voice_host.sound.sentences import sentences
 from voice_host.words.language import available, load_language
 from voice_host.words.understanding import understand

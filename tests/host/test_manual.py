@@ -7,7 +7,7 @@ import pytest
 
 from tests.support.table import TEAMS
 from voice_host.game.pieces import Team
-from voice_host.intents import Command
+from voice_host.messages.intents import Command
 from voice_host.words.commands import Context, option
 from voice_host.words.language import load_language
 from voice_host.words.understanding import understand

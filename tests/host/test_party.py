@@ -3,9 +3,9 @@
 import pytest
 
 from tests.support.table import THREE, board
-from voice_host.events import Changed, Joined, SetUp
 from voice_host.game.pieces import Agreement, Strictness, Team
-from voice_host.intents import Command, Intent
+from voice_host.messages.events import Changed, Joined, SetUp
+from voice_host.messages.intents import Command, Intent
 
 SIX = (Team("Owls", ("Ann", "Bob", "Ed")), Team("Foxes", ("Cy", "Di", "Flo")))
 FIVE = (Team("Owls", ("Ann", "Bob")), Team("Foxes", ("Cy", "Di", "Ed")))

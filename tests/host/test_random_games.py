@@ -10,9 +10,20 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tests.support.table import THREE, Table
-from voice_host.events import CardShown, Changed, Condition, Health, Heard, Joined, Part, PhonesChanged, SetUp, Tapped
 from voice_host.game.pieces import Board, Colour, Phrase, Strictness, Team
-from voice_host.intents import Command, Intent
+from voice_host.messages.events import (
+    CardShown,
+    Changed,
+    Condition,
+    Health,
+    Heard,
+    Joined,
+    Part,
+    PhonesChanged,
+    SetUp,
+    Tapped,
+)
+from voice_host.messages.intents import Command, Intent
 from voice_host.screens.view import CARD_WINDOW, TABLE, phone, view
 
 # Every word holds "zq", which no line of the host does, so that a part of a phrase is found too.

@@ -5,9 +5,9 @@ import random
 import pytest
 
 from tests.support.table import OPEN, PHRASES, TEAMS, THREE, Slow, board
-from voice_host.events import CaughtUp, Condition, Health, Part, SpeechEnded
 from voice_host.host.effects import Say
-from voice_host.intents import Command, Intent
+from voice_host.messages.events import CaughtUp, Condition, Health, Part, SpeechEnded
+from voice_host.messages.intents import Command, Intent
 
 BY_THEMSELVES = ("memorising", "showing", "performing")
 

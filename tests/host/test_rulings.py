@@ -4,7 +4,7 @@ import pytest
 
 from tests.support.table import OPEN, Slow
 from voice_host.game.pieces import Outcome, Team
-from voice_host.intents import Command, Intent
+from voice_host.messages.intents import Command, Intent
 
 FAINT_FOUL = {"intent": Intent(Command.FOUL), "doubtful": True}
 FAINT_ACCEPT = {"intent": Intent(Command.ACCEPT), "doubtful": True}

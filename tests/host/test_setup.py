@@ -1,7 +1,7 @@
 import pytest
 
-from voice_host.events import Joined, SetUp
 from voice_host.game.pieces import Agreement, Strictness
+from voice_host.messages.events import Joined, SetUp
 
 
 def sizes(t):

@@ -5,11 +5,11 @@ import re
 import pytest
 
 from tests.support.table import OPEN, PHRASES, TEAMS, THREE, Slow, board
-from voice_host.events import Condition, Health, Part
 from voice_host.game.pieces import Mode, Phrase, State, Team
 from voice_host.host.effects import Hush
 from voice_host.host.states import HARMLESS, STATES
-from voice_host.intents import Command, Intent, Topic
+from voice_host.messages.events import Condition, Health, Part
+from voice_host.messages.intents import Command, Intent, Topic
 from voice_host.words.language import available
 from voice_host.words.understanding import understand
 

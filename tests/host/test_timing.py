@@ -3,9 +3,9 @@
 import pytest
 
 from tests.support.table import Slow
-from voice_host.events import CaughtUp, Condition, Health, Part, PhonesChanged, Tapped, Typed, WindowChanged
 from voice_host.game.pieces import Outcome
 from voice_host.host.effects import Hush, Ring
+from voice_host.messages.events import CaughtUp, Condition, Health, Part, PhonesChanged, Tapped, Typed, WindowChanged
 
 
 def test_the_card_and_its_timer_wait_for_the_end_of_the_warning(table):

@@ -7,7 +7,7 @@ from tests.support.product import COMMAND, Product, children, environment, run, 
 from tests.support.soundcard import SoundCard
 from tests.support.speech import need_model
 from tests.support.voices import in_a_row, speak
-from voice_host.intents import Command
+from voice_host.messages.intents import Command
 from voice_host.sound.natural import natural_model
 from voice_host.words.language import load_language
 

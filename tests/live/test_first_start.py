@@ -7,8 +7,8 @@ import pytest
 from tests.support.hub import SMALL_ENGLISH, VOSK, MockHub, folder_of
 from tests.support.product import TEAMS, Product, children
 from tests.support.soundcard import wait_for
-from voice_host.events import Condition
 from voice_host.live.first_start import FirstStart
+from voice_host.messages.events import Condition
 from voice_host.models.download import Fetching
 from voice_host.models.fetching import Fetched, NotFetched, wanted
 from voice_host.words.language import load_language

@@ -10,8 +10,8 @@ from tests.support.hub import published_whisper
 from tests.support.product import TEAMS, Product, run, without_models
 from tests.support.soundcard import wait_for
 from voice_host.doctor.libraries import broken
-from voice_host.events import Condition, Health, Part
 from voice_host.live.room import Room
+from voice_host.messages.events import Condition, Health, Part
 from voice_host.models.convert import convert
 from voice_host.storage.settings import Settings
 from voice_host.words.language import load_language

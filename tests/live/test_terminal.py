@@ -14,9 +14,9 @@ from rich.console import Console
 from tests.support.product import COMMAND, environment, without_models
 from tests.support.soundcard import wait_for
 from tests.support.table import Table
-from voice_host.events import CardShown, WindowChanged
 from voice_host.live import terminal
-from voice_host.scene import Progress
+from voice_host.messages.events import CardShown, WindowChanged
+from voice_host.messages.scene import Progress
 from voice_host.words.language import load_language
 
 

@@ -14,12 +14,12 @@ import pytest
 from tests.support import product
 from tests.support.hub import SMALL_ENGLISH, VOSK, WHISPER, archive, folder_of, published_whisper
 from tests.support.soundcard import wait_for
-from voice_host.errors import Unavailable
 from voice_host.models import download, download_process, fetching
 from voice_host.models.catalogue import listings
 from voice_host.models.fetching import Downloads, Fetched, NotFetched, need_models
 from voice_host.models.finding import find_models
 from voice_host.models.folders import SIZES, remove_scratch
+from voice_host.system.errors import Unavailable
 from voice_host.words.language import load_language
 
 ENGLISH = load_language("en")

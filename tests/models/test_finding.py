@@ -3,9 +3,9 @@
 import pytest
 
 from tests.support.hub import SMALL_ENGLISH, VOSK, WHISPER, folder_of
-from voice_host.errors import BadInput
 from voice_host.models.fetching import missing, wanted
 from voice_host.models.finding import Model, find_models, smaller_model
+from voice_host.system.errors import BadInput
 from voice_host.words.language import load_language
 
 ENGLISH, POLISH = load_language("en"), load_language("pl")

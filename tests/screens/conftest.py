@@ -11,7 +11,7 @@ from tests.screens.firefox import Firefox, FirefoxPage
 from tests.screens.live import Evening
 from tests.screens.scenes import strings
 from tests.support.product import children
-from voice_host.events import AccessChanged, WindowChanged
+from voice_host.messages.events import AccessChanged, WindowChanged
 from voice_host.screens.server import Screens
 
 # The shell draws the same pages for half the processor time.

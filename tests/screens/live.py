@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from tests.screens.remote import PATIENCE, on_loopback
 from tests.screens.scenes import strings
-from voice_host.events import PhonesChanged
+from voice_host.messages.events import PhonesChanged
 from voice_host.screens.server import Screens
 
 PHONE, SIDEWAYS = (375, 667), (740, 340)

@@ -4,7 +4,7 @@ import time
 from dataclasses import replace
 
 from voice_host.game.pieces import Agreement, Board, Colour, Mode, Outcome, State, Team
-from voice_host.scene import Button, Played, Printed, Sand, Scene, Secret, Step, Turn
+from voice_host.messages.scene import Button, Played, Printed, Sand, Scene, Secret, Step, Turn
 from voice_host.words.language import load_language
 
 PHRASE = "zeppelin hangar"

@@ -4,9 +4,9 @@ import pytest
 
 from tests.screens.live import PHONE, SIDEWAYS, centre
 from tests.support.table import board
-from voice_host.events import Heard
 from voice_host.game.pieces import Phrase, Team
-from voice_host.intents import Command, Intent
+from voice_host.messages.events import Heard
+from voice_host.messages.intents import Command, Intent
 
 LONG_PHRASE = ("Konstantynopolitańczykowianeczka spaceruje po Szczebrzeszynie " * 2)[:100]
 

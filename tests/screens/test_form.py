@@ -5,8 +5,8 @@ from playwright.sync_api import expect
 from tests.screens.live import PHONE, centre, text
 from tests.screens.scenes import strings
 from tests.support.table import THREE
-from voice_host.events import SetUp, Tapped
 from voice_host.game.pieces import Agreement, Strictness
+from voice_host.messages.events import SetUp, Tapped
 
 EN = strings("en")
 

@@ -6,9 +6,9 @@ from dataclasses import replace
 
 from tests.screens.remote import Room, run, until
 from tests.screens.scenes import scene, secret
-from voice_host.events import Drawn, SetUp, Tapped
 from voice_host.game.pieces import Mode, State, Strictness
-from voice_host.scene import Sand
+from voice_host.messages.events import Drawn, SetUp, Tapped
+from voice_host.messages.scene import Sand
 from voice_host.screens import limits
 from voice_host.screens.pad import Pad, Piece
 

@@ -12,8 +12,8 @@ from tests.screens.remote import on_loopback
 from tests.screens.scenes import scene, strings
 from tests.screens.wifi import WiFi
 from tests.support.product import TEAMS
-from voice_host.events import AccessChanged, AddressMoved, Drawn
 from voice_host.game.pieces import State
+from voice_host.messages.events import AccessChanged, AddressMoved, Drawn
 from voice_host.screens.server import Screens
 
 

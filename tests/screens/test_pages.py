@@ -12,7 +12,7 @@ from playwright.sync_api import expect
 from tests.screens.remote import PATIENCE, on_loopback
 from tests.screens.scenes import PHRASE, TEAMS, played, scene, secret, strings
 from voice_host.game.pieces import Board, Colour, State, Team
-from voice_host.scene import Award, Button, Sand
+from voice_host.messages.scene import Award, Button, Sand
 
 PHONE = (390, 844)
 

@@ -2,8 +2,8 @@ import pytest
 
 from tests.screens.remote import Room, run, until
 from tests.screens.scenes import PHRASE, TEAMS, scene
-from voice_host.events import Joined, PhonesChanged
 from voice_host.game.pieces import State, Team
+from voice_host.messages.events import Joined, PhonesChanged
 
 
 def phones(events):

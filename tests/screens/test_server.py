@@ -14,11 +14,11 @@ import segno
 
 from tests.screens.remote import PATIENCE, Room, origin_of, run, until
 from tests.screens.scenes import scene, strings
-from voice_host.errors import BadInput
-from voice_host.events import Tapped
 from voice_host.game.pieces import State
+from voice_host.messages.events import Tapped
 from voice_host.screens import address, limits
 from voice_host.screens.server import Screens
+from voice_host.system.errors import BadInput
 
 
 @pytest.fixture(autouse=True)

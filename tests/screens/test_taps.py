@@ -4,9 +4,9 @@ import pytest
 
 from tests.screens.live import PHONE, SIDEWAYS, centre, text
 from tests.support.table import OPEN, board
-from voice_host.events import Heard, Tapped
 from voice_host.game.pieces import Phrase
-from voice_host.intents import Command, Intent
+from voice_host.messages.events import Heard, Tapped
+from voice_host.messages.intents import Command, Intent
 
 # What a page sends in answer to a hand is noted, and kept from the host.
 TAKE_OVER = """() => {

@@ -9,9 +9,9 @@ from tests.screens.live import PHONE, centre, text
 from tests.screens.scenes import played, scene
 from tests.support.product import run
 from tests.support.table import TEAMS, board
-from voice_host.events import Condition, Drawn, Health, Part
 from voice_host.game.pieces import Phrase, State, Team
-from voice_host.scene import Award, Progress
+from voice_host.messages.events import Condition, Drawn, Health, Part
+from voice_host.messages.scene import Award, Progress
 from voice_host.screens.recap_page import recap_page
 from voice_host.words.language import load_language
 

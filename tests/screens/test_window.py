@@ -12,9 +12,9 @@ import psutil
 import pytest
 
 from tests.screens.scenes import strings
-from voice_host.errors import Unavailable
 from voice_host.screens.server import Screens
 from voice_host.screens.window import open_window
+from voice_host.system.errors import Unavailable
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="stands in for browsers with shell scripts")
 URL = "http://127.0.0.1/card/never-fetched"

@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from tests.support.soundcard import SoundCard, wait_for
-from voice_host.events import Condition, Health, Part, SpeechEnded
+from voice_host.messages.events import Condition, Health, Part, SpeechEnded
 from voice_host.sound.microphone import Microphone
 from voice_host.sound.output import Sound
 

@@ -10,10 +10,10 @@ import pytest
 from pywebrtc_audio import EchoCanceller
 
 from tests.support.soundcard import wait_for
-from voice_host.errors import Unavailable
-from voice_host.events import Condition, Part
+from voice_host.messages.events import Condition, Part
 from voice_host.sound.devices import choose, list_devices
 from voice_host.sound.messages import RATE, Device
+from voice_host.system.errors import Unavailable
 
 WORKING, LOST, SILENT, MISSING = Condition.WORKING, Condition.LOST, Condition.SILENT, Condition.MISSING
 TONE = 0.3 * np.sin(2 * np.pi * 1000 * np.arange(RATE // 2) / RATE)

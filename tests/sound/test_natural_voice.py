@@ -10,7 +10,7 @@ import pytest
 
 from tests.support.soundcard import wait_for
 from tests.support.voices import host_voice
-from voice_host.events import Condition
+from voice_host.messages.events import Condition
 from voice_host.sound import natural, rendering, voices
 from voice_host.sound.check import check_voices
 from voice_host.sound.messages import RATE

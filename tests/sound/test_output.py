@@ -3,7 +3,7 @@ import time
 import numpy as np
 
 from tests.support.soundcard import wait_for
-from voice_host.events import Condition, Part, SpeechEnded, SpeechStarted
+from voice_host.messages.events import Condition, Part, SpeechEnded, SpeechStarted
 from voice_host.sound.messages import RATE
 from voice_host.sound.output import Chime
 from voice_host.sound.tones import CHIMES

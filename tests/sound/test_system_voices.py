@@ -8,9 +8,9 @@ from unittest.mock import MagicMock
 import pytest
 import pyttsx3
 
-from voice_host.errors import Unavailable
 from voice_host.sound import voice_process
 from voice_host.sound.voice_process import choose_voice, installed_voices
+from voice_host.system.errors import Unavailable
 
 OLD = "com.apple.speech.synthesis.voice."
 MAC = [

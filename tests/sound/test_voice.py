@@ -5,12 +5,12 @@ import numpy as np
 import psutil
 import pytest
 
-from voice_host.errors import Unavailable
 from voice_host.sound import voice
 from voice_host.sound.messages import RATE, Voice
 from voice_host.sound.sentences import plain, sentences
 from voice_host.sound.voice import SystemVoice, list_voices, render
 from voice_host.sound.voice_process import choose_voice
+from voice_host.system.errors import Unavailable
 
 SYSTEM_VOICES = [
     Voice("com.apple.Bells", "Bells", "en-us"),

@@ -6,10 +6,10 @@ from contextlib import closing
 import pytest
 
 from tests.support.table import THREE, board
-from voice_host.errors import BadInput
-from voice_host.events import Drawn
 from voice_host.game.pieces import Agreement, Phrase, Strictness
+from voice_host.messages.events import Drawn
 from voice_host.storage.database import FILE
+from voice_host.system.errors import BadInput
 
 WORDS = [Phrase(f"word{letter}") for letter in "abcdefgh"]
 

@@ -1,7 +1,7 @@
 import pytest
 
-from voice_host.errors import BadInput
 from voice_host.storage.settings import FILE, Settings, overridden, read_settings, remember
+from voice_host.system.errors import BadInput
 
 
 def test_remembering_keeps_what_people_wrote(tmp_path):

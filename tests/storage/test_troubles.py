@@ -7,9 +7,9 @@ from contextlib import closing
 import pytest
 
 from tests.support.table import THREE
-from voice_host.errors import BadInput
 from voice_host.storage import journal
 from voice_host.storage.database import FILE
+from voice_host.system.errors import BadInput
 
 
 @pytest.fixture

@@ -8,13 +8,13 @@ from pathlib import Path
 import numpy as np
 
 from tests.support import recordings
-from voice_host.events import Heard
 from voice_host.game.pieces import Phrase, State, Strictness
 from voice_host.hearing.audio import RATE
 from voice_host.hearing.engines import load_engine
 from voice_host.hearing.frontend import Frontend
 from voice_host.hearing.listener import BLOCK, Listener
 from voice_host.host.listening import Circumstances, context
+from voice_host.messages.events import Heard
 from voice_host.models.finding import find_models
 from voice_host.words.expectation import Expectation
 from voice_host.words.language import load_language

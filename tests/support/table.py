@@ -2,13 +2,13 @@
 
 import json
 
-from voice_host.events import CaughtUp, Heard, SpeechEnded
 from voice_host.game.pieces import Agreement, Board, Colour, Mode, Phrase, Strictness, Team
 from voice_host.host.effects import CatchUp, Say
 from voice_host.host.host import Host
 from voice_host.host.plan import Plan
 from voice_host.host.scenes import scene_of
 from voice_host.host.script import Script
+from voice_host.messages.events import CaughtUp, Heard, SpeechEnded
 from voice_host.storage.journal import Journal
 from voice_host.storage.records import CardChoice
 from voice_host.words.language import load_language

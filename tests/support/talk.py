@@ -7,7 +7,7 @@ from typing import NamedTuple
 from voice_host.game.pieces import State, Team
 from voice_host.host.listening import Circumstances, context
 from voice_host.host.states import STATES
-from voice_host.intents import Command
+from voice_host.messages.intents import Command
 from voice_host.words.commands import Context, option
 from voice_host.words.language import load_language
 from voice_host.words.understanding import understand

@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 from tests.support.talk import TEAMS, context_in, meaning, rows, written
 from voice_host.game.pieces import State, Team
 from voice_host.host.listening import allows
-from voice_host.intents import Command
+from voice_host.messages.intents import Command
 from voice_host.words.commands import Context, claims, option
 from voice_host.words.language import available, load_language, system_language
 from voice_host.words.names import Closeness

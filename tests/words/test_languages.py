@@ -13,8 +13,8 @@ from pathlib import Path
 import pytest
 
 import voice_host
-from voice_host.events import Condition, Part
-from voice_host.intents import Command
+from voice_host.messages.events import Condition, Part
+from voice_host.messages.intents import Command
 from voice_host.words.language import available, load_language
 from voice_host.words.lines import Lines
 

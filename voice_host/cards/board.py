@@ -5,10 +5,10 @@ import tomllib
 from functools import cache
 from pathlib import Path
 
-from voice_host import shipped
 from voice_host.cards.source import Source, decode, quote, read_bytes
 from voice_host.cards.vocabulary import key
 from voice_host.game.pieces import Board, Colour
+from voice_host.system import shipped
 from voice_host.words.language import available, load_language
 
 MAX_FIELDS = 500

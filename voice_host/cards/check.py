@@ -12,8 +12,8 @@ from voice_host.cards.reader import FOLDER, CardFile, deck_path, read_file
 from voice_host.cards.source import Entry, quote
 from voice_host.cards.vocabulary import vocabulary
 from voice_host.cards.wording import Fault
-from voice_host.errors import Unavailable
 from voice_host.game.pieces import DECKS, Mode, Phrase
+from voice_host.system.errors import Unavailable
 from voice_host.words.language import Language
 
 

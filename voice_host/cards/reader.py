@@ -6,7 +6,6 @@ from functools import cache
 from itertools import islice
 from pathlib import Path
 
-from voice_host import shipped
 from voice_host.cards.entries import read_entries
 from voice_host.cards.json_lists import LOOKS_LIKE_JSON, read_json
 from voice_host.cards.layout import find_header, header_separator, lay_out, separator_of
@@ -14,8 +13,9 @@ from voice_host.cards.lists import MARK
 from voice_host.cards.source import MAX_PHRASES, Entry, Note, Row, Source, decode, printable, read_bytes
 from voice_host.cards.tables import read_table
 from voice_host.cards.vocabulary import Vocabulary, key, vocabulary
-from voice_host.errors import BadInput, warn
 from voice_host.game.pieces import DECKS, Phrase
+from voice_host.system import shipped
+from voice_host.system.errors import BadInput, warn
 
 FOLDER = shipped.CARDS
 

@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 import chardet
 
-from voice_host.errors import BadInput
 from voice_host.game.pieces import Phrase
+from voice_host.system.errors import BadInput
 
 MAX_BYTES = 5 * 2**20
 MAX_PHRASES = 50_000

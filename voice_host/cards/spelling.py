@@ -8,7 +8,7 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from voice_host.cards.source import Source
-from voice_host.errors import Unavailable
+from voice_host.system.errors import Unavailable
 
 _WORD = re.compile(r"[^\W_]+(?:'[^\W_]+)*")
 

@@ -9,7 +9,7 @@ from rapidfuzz.distance import Levenshtein
 
 from voice_host.cards.source import Entry, quote
 from voice_host.game.pieces import DECKS, Colour, Phrase, Strictness
-from voice_host.intents import Command
+from voice_host.messages.intents import Command
 from voice_host.words import sounds
 from voice_host.words.commands import Context, option
 from voice_host.words.forms import forms_of, ranked_forms

@@ -12,7 +12,7 @@ from typing import Any
 from python_calamine import CalamineSheet, SheetVisibleEnum, load_workbook
 
 from voice_host.cards.source import MAX_BYTES, MAX_CHARACTERS, Row, Source, Spoiled, tidy
-from voice_host.errors import BadInput
+from voice_host.system.errors import BadInput
 
 _MAX_CELLS = 20_000_000  # between the first and the last filled one, since calamine gives the empty ones too
 _AS_TEXT = "format the cell as text and type it again"

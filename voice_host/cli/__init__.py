@@ -12,9 +12,9 @@ from typing import Annotated, Any
 
 import typer
 
-from voice_host import streams
 from voice_host.cli import cards, demo, doctor, history, judge, models, play
-from voice_host.errors import BadInput, Unavailable, fault, warn
+from voice_host.live import streams
+from voice_host.system.errors import BadInput, Unavailable, fault, warn
 from voice_host.words.texts import localised
 
 _HUNG_UP = 129

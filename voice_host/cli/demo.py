@@ -19,10 +19,10 @@ from voice_host.cli.options import (
     language_for,
     settings_for,
 )
-from voice_host.errors import Unavailable, warn
 from voice_host.storage.database import data_folder
 from voice_host.storage.journal import Journal
 from voice_host.storage.settings import Settings
+from voice_host.system.errors import Unavailable, warn
 
 
 def demo(

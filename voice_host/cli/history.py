@@ -12,7 +12,6 @@ from typing import Annotated
 import typer
 
 from voice_host.cli.options import DataFolder, language_for
-from voice_host.errors import BadInput, warn
 from voice_host.game.awards import whole_seconds
 from voice_host.game.rules import Game, Ruling
 from voice_host.host.change_lines import edit_line, team_lines
@@ -21,6 +20,7 @@ from voice_host.storage.database import FILE, Damaged, Locked, data_folder, shri
 from voice_host.storage.journal import SET_ASIDE_GAMES
 from voice_host.storage.records import StoredGame
 from voice_host.storage.settings import read_settings
+from voice_host.system.errors import BadInput, warn
 from voice_host.words.language import Language, load_language
 from voice_host.words.lines import Lines
 from voice_host.words.texts import localised

@@ -9,8 +9,8 @@ from typing import Annotated
 import typer
 
 from voice_host.cli.options import Engine, Lang, ModelFolder, StrictnessOption, language_for
-from voice_host.errors import warn
 from voice_host.game.pieces import Strictness
+from voice_host.system.errors import warn
 
 
 def judge(
@@ -22,8 +22,8 @@ def judge(
 ) -> None:
     """Hear each row as in a fresh round, and print one JSON line for it. A recording may last up to 10 minutes."""
     from voice_host.hearing.engines import load_engine
-    from voice_host.judge import Judge
-    from voice_host.judge_table import read_rows
+    from voice_host.judge.hearing import Judge
+    from voice_host.judge.table import read_rows
     from voice_host.models.catalogue import check_engine
     from voice_host.models.fetching import need_models
 

@@ -5,7 +5,7 @@ from typing import Annotated
 import typer
 
 from voice_host.cli.options import Engine, Lang, language_for
-from voice_host.errors import BadInput, Unavailable, warn
+from voice_host.system.errors import BadInput, Unavailable, warn
 from voice_host.words.texts import localised
 
 

@@ -24,7 +24,6 @@ from voice_host.cli.options import (
     language_for,
     settings_for,
 )
-from voice_host.errors import BadInput, warn
 from voice_host.game import teams as seating
 from voice_host.game.changes import check_hourglass, check_minutes
 from voice_host.game.pieces import PACES, Agreement, Strictness, Team
@@ -34,6 +33,7 @@ from voice_host.storage.database import data_folder
 from voice_host.storage.journal import Journal
 from voice_host.storage.records import CardChoice, StoredGame
 from voice_host.storage.settings import Settings, remember
+from voice_host.system.errors import BadInput, warn
 from voice_host.words.language import Language
 from voice_host.words.texts import localised
 

@@ -8,7 +8,6 @@ from pathlib import Path
 
 from voice_host.doctor import libraries
 from voice_host.doctor.report import Checklist
-from voice_host.errors import BadInput, Unavailable
 from voice_host.models import fetching
 from voice_host.models.finding import Model, find_models
 from voice_host.screens.window import find_browsers
@@ -16,6 +15,7 @@ from voice_host.sound.devices import list_devices
 from voice_host.storage import games
 from voice_host.storage.database import FILE, Damaged, Locked, transaction
 from voice_host.storage.settings import Settings
+from voice_host.system.errors import BadInput, Unavailable
 from voice_host.words.language import Language
 from voice_host.words.sounds import phonemes
 from voice_host.words.texts import localised

@@ -4,9 +4,9 @@ import importlib
 from collections.abc import Iterator, Sequence
 from contextlib import closing
 
-from voice_host.errors import Unavailable, missing_runtime
+from voice_host.system.errors import Unavailable, missing_runtime
+from voice_host.system.worker import Child, Parent
 from voice_host.words.texts import localised
-from voice_host.worker import Child, Parent
 
 _PATIENCE = 60.0
 

@@ -8,7 +8,6 @@ from collections.abc import Callable
 import numpy as np
 
 from voice_host.doctor.report import Checklist
-from voice_host.events import Condition, Event, Health, Heard, Part, SpeechEnded, SpeechStarted
 from voice_host.game.pieces import Phrase, State, Strictness
 from voice_host.hearing.audio import decibels
 from voice_host.hearing.ears import Ears
@@ -16,6 +15,7 @@ from voice_host.hearing.echo import EchoFilter
 from voice_host.host.listening import context
 from voice_host.host.round_words import RoundWords
 from voice_host.live.room import open_sound
+from voice_host.messages.events import Condition, Event, Health, Heard, Part, SpeechEnded, SpeechStarted
 from voice_host.models.finding import Model
 from voice_host.sound.microphone import Microphone
 from voice_host.sound.tones import Samples

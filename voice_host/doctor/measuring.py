@@ -12,23 +12,23 @@ import numpy as np
 
 from voice_host.cards import built_in
 from voice_host.doctor.report import Checklist
-from voice_host.errors import Unavailable
-from voice_host.events import Heard
 from voice_host.game.pieces import State, Team
 from voice_host.hearing.audio import RATE, Samples
 from voice_host.hearing.engine import Engine
 from voice_host.hearing.engines import load_engine
 from voice_host.hearing.listener import Listener, frames_of
 from voice_host.host.listening import Circumstances, context
-from voice_host.intents import Command
+from voice_host.messages.events import Heard
+from voice_host.messages.intents import Command
 from voice_host.models.finding import Model
 from voice_host.sound.voices import Voices
+from voice_host.system.errors import Unavailable
+from voice_host.system.worker import Child, Parent
 from voice_host.words.commands import Context, option
 from voice_host.words.expectation import Expectation
 from voice_host.words.language import Language
 from voice_host.words.texts import localised
 from voice_host.words.understanding import understand
-from voice_host.worker import Child, Parent
 
 CARDS = 12
 

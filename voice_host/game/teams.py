@@ -4,8 +4,8 @@ import unicodedata
 from collections.abc import Sequence
 from enum import StrEnum, auto
 
-from voice_host.errors import BadInput
 from voice_host.game.pieces import Team
+from voice_host.system.errors import BadInput
 
 FEWEST_PLAYERS, MOST_PLAYERS = 3, 16
 FEWEST_TEAMS, MOST_TEAMS = 2, 4

@@ -11,11 +11,11 @@ from dataclasses import replace
 
 import numpy as np
 
-from voice_host.events import Heard
 from voice_host.game.pieces import Strictness
 from voice_host.hearing.engine import Hit, Purpose
 from voice_host.hearing.likeness import likeness, sounds
-from voice_host.intents import Command, Intent
+from voice_host.messages.events import Heard
+from voice_host.messages.intents import Command, Intent
 from voice_host.words.expectation import Expectation
 from voice_host.words.language import Language
 from voice_host.words.matching import Guesses, wordings

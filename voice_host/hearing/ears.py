@@ -3,15 +3,15 @@
 import threading
 from collections import deque
 
-from voice_host.errors import Unavailable
-from voice_host.events import CaughtUp, Condition, Health, Heard, Part, Post, SpeechStarted
 from voice_host.hearing.audio import Samples
 from voice_host.hearing.process import AskCaughtUp, Expect, Loaded, Pulse, Recorded, Use
+from voice_host.messages.events import CaughtUp, Condition, Health, Heard, Part, Post, SpeechStarted
 from voice_host.models.finding import Model, smaller_model
+from voice_host.system.errors import Unavailable
+from voice_host.system.worker import Child, Stopped, Supervisor
 from voice_host.words.expectation import Expectation
 from voice_host.words.language import Language
 from voice_host.words.texts import localised
-from voice_host.worker import Child, Stopped, Supervisor
 
 _LOADING, _WORKING = 120.0, 6.0  # seconds of silence after which the child counts as hung
 _LATE = 2.0  # seconds behind

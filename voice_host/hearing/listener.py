@@ -7,13 +7,13 @@ from itertools import groupby
 
 import numpy as np
 
-from voice_host.events import CaughtUp, Heard
 from voice_host.hearing.audio import RATE, Samples
 from voice_host.hearing.decision import Decider
 from voice_host.hearing.engine import GRACE, Engine, Hit, Schedule, Stream, Targets, Verifying
 from voice_host.hearing.frontend import STEP, Frame, Frontend, Recent
 from voice_host.hearing.own_voice import OwnVoice
 from voice_host.hearing.targets import card_targets, targets_for
+from voice_host.messages.events import CaughtUp, Heard
 from voice_host.words.expectation import Expectation
 from voice_host.words.language import Language
 

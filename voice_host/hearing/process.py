@@ -3,18 +3,18 @@
 import time
 from dataclasses import dataclass, field
 
-from voice_host.errors import Unavailable
-from voice_host.events import SpeechStarted
 from voice_host.hearing.audio import RATE, Samples
 from voice_host.hearing.engine import Engine
 from voice_host.hearing.engines import load_engine
 from voice_host.hearing.frontend import STEP, Frame, Frontend
 from voice_host.hearing.listener import Listener
+from voice_host.messages.events import SpeechStarted
 from voice_host.models.finding import Model
+from voice_host.system.errors import Unavailable
+from voice_host.system.worker import Parent
 from voice_host.words.expectation import Expectation
 from voice_host.words.language import Language
 from voice_host.words.understanding import prepare
-from voice_host.worker import Parent
 
 _STOPPED = 0.5  # seconds without a block
 _PULSE = 0.08

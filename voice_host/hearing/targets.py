@@ -5,7 +5,7 @@ from functools import lru_cache
 
 from voice_host.game.pieces import Phrase, Strictness
 from voice_host.hearing.engine import Purpose, Target, Targets
-from voice_host.intents import Command, Intent
+from voice_host.messages.intents import Command, Intent
 from voice_host.words import commands
 from voice_host.words.commands import Context, Option
 from voice_host.words.expectation import Expectation

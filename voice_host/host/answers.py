@@ -14,7 +14,7 @@ from voice_host.host.prompts import MOST_LISTED
 from voice_host.host.responses import Handler, Reply
 from voice_host.host.speech import Speech
 from voice_host.host.timers import Timer, Timers
-from voice_host.intents import Command, Intent, Topic
+from voice_host.messages.intents import Command, Intent, Topic
 from voice_host.words.commands import Option
 
 ABOUT_THE_GAME = (Command.SCORE, Command.LEADER, Command.WHOSE_TURN, Command.DISTANCE, Command.TIME)

@@ -3,7 +3,7 @@
 from voice_host.game import awards
 from voice_host.game.pieces import Mode
 from voice_host.game.rules import Game
-from voice_host.scene import Award
+from voice_host.messages.scene import Award
 from voice_host.words.lines import Lines
 
 

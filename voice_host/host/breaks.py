@@ -1,6 +1,5 @@
 """Pauses, whether the table asks for one or a part fails, and quitting."""
 
-from voice_host.events import Condition, Health, Part
 from voice_host.game.machine import Turns
 from voice_host.game.pieces import State
 from voice_host.host.card_view import CARD_STATES
@@ -8,7 +7,8 @@ from voice_host.host.narrator import Narrator
 from voice_host.host.responses import Continued, Handler, Leave, Question, Response
 from voice_host.host.timers import Timers
 from voice_host.host.troubles import Troubles
-from voice_host.intents import Command, Intent
+from voice_host.messages.events import Condition, Health, Part
+from voice_host.messages.intents import Command, Intent
 from voice_host.words.commands import option
 
 _LONGEST_STALL = 5.0  # after a longer gap the table has looked away, and must say when it is back

@@ -2,12 +2,12 @@
 
 from enum import Enum, auto
 
-from voice_host import events
 from voice_host.game.machine import Turns
 from voice_host.game.pieces import State
 from voice_host.host.responses import Handler, Reprompt, Response
 from voice_host.host.timers import Timer, Timers
-from voice_host.intents import Command, Intent
+from voice_host.messages import events
+from voice_host.messages.intents import Command, Intent
 
 _PEEK = 5.0
 CARD_STATES = (State.CHOOSING_PHRASE, State.MEMORISING, State.SHOWING)

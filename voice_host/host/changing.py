@@ -3,7 +3,6 @@
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
-from voice_host.events import SetUp
 from voice_host.game import changes, lineup
 from voice_host.game import teams as seating
 from voice_host.game.machine import Turns
@@ -16,7 +15,8 @@ from voice_host.host.reseating import OF_THE_TEAMS, Draft
 from voice_host.host.responses import Continued, Handler, Moved, Question, Reply, Response
 from voice_host.host.saving import Saving
 from voice_host.host.terms import OF_THE_AGREEMENT, agreed, agreed_in_form
-from voice_host.intents import Command, Intent
+from voice_host.messages.events import SetUp
+from voice_host.messages.intents import Command, Intent
 from voice_host.words.commands import Option, option
 from voice_host.words.lines import Lines
 

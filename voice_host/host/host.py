@@ -6,8 +6,6 @@ It reads no clock and touches no device.
 import random
 from collections.abc import Sequence
 
-from voice_host import events
-from voice_host.events import Event, Health, Heard
 from voice_host.game.machine import Turns
 from voice_host.game.pieces import State
 from voice_host.host import taps
@@ -30,7 +28,9 @@ from voice_host.host.states import HARMLESS, IN_ROUND, STATES
 from voice_host.host.timers import Timer, Timers
 from voice_host.host.troubles import Troubles
 from voice_host.host.utterances import Utterances
-from voice_host.intents import Command, Intent
+from voice_host.messages import events
+from voice_host.messages.events import Event, Health, Heard
+from voice_host.messages.intents import Command, Intent
 from voice_host.storage.journal import Journal
 from voice_host.words.commands import Context, Option
 from voice_host.words.expectation import Expectation

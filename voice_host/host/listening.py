@@ -8,7 +8,7 @@ from voice_host.game.pieces import DECKS, Colour, State, Team
 from voice_host.host.answers import UNLISTED
 from voice_host.host.responses import Question
 from voice_host.host.states import STATES
-from voice_host.intents import Command, Intent
+from voice_host.messages.intents import Command, Intent
 from voice_host.words.commands import Context, Option, claims, option
 from voice_host.words.language import Language
 from voice_host.words.understanding import understand

@@ -11,7 +11,7 @@ from voice_host.game.pieces import Outcome, Step
 from voice_host.game.rules import Game, Round, Ruling
 from voice_host.host.awards import awards_of
 from voice_host.host.commentary import Commentary
-from voice_host.intents import Command
+from voice_host.messages.intents import Command
 from voice_host.words.commands import Context, Option, option
 from voice_host.words.lines import Lines
 from voice_host.words.tokens import number_word

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Sequence
 
-from voice_host import events
 from voice_host.game.changes import latest
 from voice_host.game.machine import Turns
 from voice_host.game.pieces import Agreement, State, Team
@@ -16,7 +15,8 @@ from voice_host.host.plan import Plan, decks_for
 from voice_host.host.responses import Continued, Handler, Moved, Question, Reply, Response
 from voice_host.host.saving import Saving
 from voice_host.host.setup import Setup
-from voice_host.intents import Command, Intent
+from voice_host.messages import events
+from voice_host.messages.intents import Command, Intent
 from voice_host.storage.records import StoredGame
 from voice_host.words.commands import Option, option
 

@@ -9,7 +9,7 @@ from voice_host.host.narrator import Narrator
 from voice_host.host.party import Party
 from voice_host.host.responses import Handler, Reply
 from voice_host.host.timers import Timer, Timers
-from voice_host.intents import Command
+from voice_host.messages.intents import Command
 from voice_host.words.commands import Option
 
 MANNER = (Command.EXPLAIN_MORE, Command.TALK_LESS)

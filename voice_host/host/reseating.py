@@ -3,13 +3,13 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
-from voice_host.events import SetUp
 from voice_host.game import lineup
 from voice_host.game import teams as seating
 from voice_host.game.lineup import Teams
 from voice_host.game.pieces import Team
 from voice_host.game.teams import Refusal, Refused
-from voice_host.intents import Command, Intent
+from voice_host.messages.events import SetUp
+from voice_host.messages.intents import Command, Intent
 from voice_host.words.language import Language
 
 OF_THE_TEAMS = (Command.JOIN, Command.LEAVE, Command.MOVE_PLAYER, Command.SWAP, Command.RENAME)

@@ -3,7 +3,7 @@
 from typing import Literal
 
 from voice_host.game.pieces import Phrase, Strictness
-from voice_host.intents import Command, Intent
+from voice_host.messages.intents import Command, Intent
 from voice_host.words.language import Language
 from voice_host.words.matching import Guesses
 

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 
-from voice_host.events import Heard
 from voice_host.game.machine import Turns
 from voice_host.game.pieces import Mode, Outcome, State
 from voice_host.host.card_view import CardView
@@ -13,7 +12,8 @@ from voice_host.host.prompts import Prompts
 from voice_host.host.responses import Handler, Moved, Question, Reply, Reprompt, Response
 from voice_host.host.round_words import RoundWords
 from voice_host.host.timers import Timer, Timers
-from voice_host.intents import Command, Intent
+from voice_host.messages.events import Heard
+from voice_host.messages.intents import Command, Intent
 from voice_host.words.commands import option
 from voice_host.words.tokens import number_word
 

@@ -2,11 +2,11 @@
 
 from dataclasses import replace
 
-from voice_host.events import Condition, Health, Part
 from voice_host.game.machine import Turns
 from voice_host.game.pieces import Outcome, State
 from voice_host.game.rules import Ruling
 from voice_host.host.troubles import Trouble, Troubles
+from voice_host.messages.events import Condition, Health, Part
 from voice_host.storage.journal import Journal
 
 

@@ -10,8 +10,8 @@ from voice_host.game.rules import Game, Ruling
 from voice_host.host.awards import awards_of
 from voice_host.host.host import Host
 from voice_host.host.timers import Timer
-from voice_host.intents import Command
-from voice_host.scene import Button, Played, Printed, Sand, Scene, Secret, Turn
+from voice_host.messages.intents import Command
+from voice_host.messages.scene import Button, Played, Printed, Sand, Scene, Secret, Turn
 from voice_host.storage.records import StoredGame
 from voice_host.words.language import Language, load_language
 from voice_host.words.lines import Lines

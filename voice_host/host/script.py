@@ -3,11 +3,11 @@
 import math
 from collections.abc import Iterable, Iterator
 
-from voice_host.errors import BadInput
-from voice_host.events import CaughtUp, Event, SpeechEnded, Typed
 from voice_host.host.effects import CatchUp, Say
 from voice_host.host.host import Host
 from voice_host.host.scenes import scene_of, state_line
+from voice_host.messages.events import CaughtUp, Event, SpeechEnded, Typed
+from voice_host.system.errors import BadInput
 
 _LONGEST_WAIT = 3600.0 * 24  # every timer has run out by then, and the clock keeps its precision
 

@@ -5,7 +5,6 @@ from dataclasses import dataclass, replace
 from enum import StrEnum, auto
 from itertools import zip_longest
 
-from voice_host.events import SetUp
 from voice_host.game import lineup
 from voice_host.game import teams as seating
 from voice_host.game.changes import check_minutes, team_differences
@@ -17,7 +16,8 @@ from voice_host.host.change_lines import PACE_NAMES, edit_line, limit_line, team
 from voice_host.host.narrator import Narrator
 from voice_host.host.reseating import OF_THE_TEAMS, team_names
 from voice_host.host.terms import OF_THE_AGREEMENT, agreed, agreed_in_form
-from voice_host.intents import Command, Intent
+from voice_host.messages.events import SetUp
+from voice_host.messages.intents import Command, Intent
 from voice_host.words.commands import Option, option
 
 _LARGEST_COUNT_HEARD = 20

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from voice_host.game.pieces import State
 from voice_host.host.answers import ABOUT_THE_GAME, AT_ANY_TIME
 from voice_host.host.prompts import MANNER, Prompts
-from voice_host.intents import Command
+from voice_host.messages.intents import Command
 
 C = Command
 

@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
-from voice_host.events import Tapped
 from voice_host.host.responses import Question
-from voice_host.intents import Intent
+from voice_host.messages.events import Tapped
+from voice_host.messages.intents import Intent
 from voice_host.words.commands import Option
 
 

@@ -2,11 +2,11 @@
 
 from dataclasses import replace
 
-from voice_host.events import SetUp
 from voice_host.game.changes import check_hourglass
 from voice_host.game.pieces import PACES, Agreement
 from voice_host.game.teams import Refusal, Refused
-from voice_host.intents import Command, Intent
+from voice_host.messages.events import SetUp
+from voice_host.messages.intents import Command, Intent
 
 OF_THE_AGREEMENT = (Command.HOURGLASS, Command.PACE, Command.STRICTNESS)
 

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from voice_host.events import Condition, Health, Part
+from voice_host.messages.events import Condition, Health, Part
 
 _VITAL = (Part.MICROPHONE, Part.SPEAKER, Part.RECOGNISER)
 # A noise gate gives exact zeros between words. Such a microphone shows itself by sound that lasts only for a word or

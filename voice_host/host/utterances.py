@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from dataclasses import replace
 
-from voice_host.events import Heard
 from voice_host.game.machine import Turns
 from voice_host.game.pieces import State
 from voice_host.host.listening import allows
@@ -12,7 +11,8 @@ from voice_host.host.responses import Reply, Response
 from voice_host.host.rounds import Rounds
 from voice_host.host.speech import Speech
 from voice_host.host.states import HARMLESS
-from voice_host.intents import Command, Intent
+from voice_host.messages.events import Heard
+from voice_host.messages.intents import Command, Intent
 
 _OUTLAST_THEIR_STATE = (*HARMLESS, Command.PAUSE, Command.WAIT)
 

@@ -8,17 +8,17 @@ from collections.abc import Callable
 
 import numpy as np
 
-from voice_host.errors import Unavailable
-from voice_host.events import Condition, Health, Part, Typed
 from voice_host.game.pieces import DECKS, Agreement, Board, Colour, Mode, Phrase, State, Team
 from voice_host.host.plan import Plan
-from voice_host.intents import Command
 from voice_host.live.room import Room
-from voice_host.scene import Scene
+from voice_host.messages.events import Condition, Health, Part, Typed
+from voice_host.messages.intents import Command
+from voice_host.messages.scene import Scene
 from voice_host.sound.messages import RATE
 from voice_host.sound.tones import Samples
 from voice_host.sound.voice import render
 from voice_host.storage.records import CardChoice
+from voice_host.system.errors import Unavailable
 from voice_host.words.commands import option
 from voice_host.words.language import Language
 

@@ -2,11 +2,11 @@
 
 from collections.abc import Callable, Sequence
 
-from voice_host.events import Condition, Health, Part, Post
+from voice_host.messages.events import Condition, Health, Part, Post
+from voice_host.messages.scene import Progress
 from voice_host.models.catalogue import Listing
 from voice_host.models.download import Fetching
 from voice_host.models.fetching import Fetched, News, NotFetched
-from voice_host.scene import Progress
 from voice_host.storage.settings import ENGINES
 from voice_host.words.texts import localised
 

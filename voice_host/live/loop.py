@@ -6,15 +6,15 @@ from collections.abc import Callable
 from contextlib import closing
 from dataclasses import replace
 
-from voice_host import events
-from voice_host.events import Condition, Event, Health, Part
 from voice_host.game.pieces import Outcome, State
 from voice_host.host import effects
 from voice_host.host.host import Host
 from voice_host.host.scenes import scene_of, state_line
 from voice_host.live.room import Room
+from voice_host.messages import events
+from voice_host.messages.events import Condition, Event, Health, Part
+from voice_host.messages.scene import Scene
 from voice_host.models.fetching import News
-from voice_host.scene import Scene
 from voice_host.sound.output import Chime
 from voice_host.words.expectation import Expectation
 

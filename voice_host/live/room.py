@@ -6,21 +6,21 @@ from contextlib import ExitStack, closing
 from functools import partial
 from pathlib import Path
 
-from voice_host import streams
-from voice_host.errors import Unavailable, fault, warn
-from voice_host.events import Condition, Event, Health, Part, Post, WindowChanged
 from voice_host.hearing.ears import Ears
+from voice_host.live import streams
 from voice_host.live.first_start import FirstStart
+from voice_host.messages.events import Condition, Event, Health, Part, Post, WindowChanged
+from voice_host.messages.scene import Progress
 from voice_host.models import fetching
 from voice_host.models.fetching import Downloads, Fetched, News
 from voice_host.models.finding import Model, cache_folder, find_models
 from voice_host.models.folders import remove_scratch
-from voice_host.scene import Progress
 from voice_host.screens.window import open_window
 from voice_host.sound.microphone import Microphone
 from voice_host.sound.natural import natural_voice
 from voice_host.sound.output import Sound
 from voice_host.storage.settings import Settings
+from voice_host.system.errors import Unavailable, fault, warn
 from voice_host.words.language import Language
 from voice_host.words.texts import localised
 from voice_host.words.understanding import prepare

@@ -9,9 +9,9 @@ from rich.live import Live
 from rich.table import Table
 from rich.text import Text
 
-from voice_host.events import CardShown, Post, Typed, WindowChanged
 from voice_host.live.keyboard import Keyboard
-from voice_host.scene import Progress, Sand, Scene
+from voice_host.messages.events import CardShown, Post, Typed, WindowChanged
+from voice_host.messages.scene import Progress, Sand, Scene
 from voice_host.screens.address import qr_text
 from voice_host.screens.view import CARD_WINDOW, view
 from voice_host.words.language import Language

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
 
-from voice_host import shipped
-from voice_host.errors import BadInput
 from voice_host.storage.settings import ENGINES
+from voice_host.system import shipped
+from voice_host.system.errors import BadInput
 
 
 @dataclass(frozen=True)

@@ -11,11 +11,11 @@ from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
 
-from voice_host.errors import Unavailable
 from voice_host.models.catalogue import Listing
 from voice_host.models.folders import kind_of, staged
+from voice_host.system.errors import Unavailable
+from voice_host.system.worker import Child, Hung, Stopped
 from voice_host.words.texts import localised
-from voice_host.worker import Child, Hung, Stopped
 
 _JOBS = "voice_host.models.download_process"
 _STALLED = 30.0  # seconds without a byte

@@ -14,11 +14,11 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-from voice_host.errors import Unavailable
 from voice_host.models.catalogue import Listing
 from voice_host.models.download import Fetching, Offline, cannot_store
+from voice_host.system.errors import Unavailable
+from voice_host.system.worker import Parent, give_way
 from voice_host.words.texts import localised
-from voice_host.worker import Parent, give_way
 
 _FIRST_ANSWER = 10.0  # seconds
 _REPORT_EVERY = 0.5

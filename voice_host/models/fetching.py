@@ -5,13 +5,13 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from voice_host.errors import Unavailable
 from voice_host.models import download
 from voice_host.models.catalogue import Listing, listings
 from voice_host.models.download import Fetching, Offline
 from voice_host.models.finding import Model, Report, cache_folder, find_models, location
 from voice_host.models.folders import RAW_WHISPER, SIZES, kind_of
 from voice_host.storage.settings import ENGINES
+from voice_host.system.errors import Unavailable
 from voice_host.words.language import Language
 from voice_host.words.texts import localised
 

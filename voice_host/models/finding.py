@@ -9,12 +9,12 @@ from pathlib import Path
 
 from platformdirs import user_cache_path
 
-from voice_host.errors import BadInput, Unavailable
 from voice_host.models import download
 from voice_host.models.catalogue import Listing, catalogue, check_engine, listings
 from voice_host.models.folders import RAW_WHISPER, engine_of, kind_of
-from voice_host.shipped import MODELS
 from voice_host.storage.settings import ENGINES
+from voice_host.system.errors import BadInput, Unavailable
+from voice_host.system.shipped import MODELS
 from voice_host.words.language import Language
 from voice_host.words.texts import localised
 

@@ -1,8 +1,8 @@
 """Which round the pad belongs to, who may put ink on it, and when the host gets the drawing."""
 
-from voice_host.events import Drawn, Post
 from voice_host.game.pieces import State
-from voice_host.scene import Scene
+from voice_host.messages.events import Drawn, Post
+from voice_host.messages.scene import Scene
 from voice_host.screens.messages import Ink
 from voice_host.screens.pad import Pad
 from voice_host.screens.view import CARD_WINDOW, Role, card_in_play, may_draw, phone

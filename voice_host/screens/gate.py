@@ -6,9 +6,9 @@ import socket
 from collections.abc import Callable
 from typing import cast
 
-from voice_host.errors import BadInput
 from voice_host.screens import limits
 from voice_host.screens.address import LOOPBACK
+from voice_host.system.errors import BadInput
 
 _ADDRESSES_REMEMBERED = 1024
 

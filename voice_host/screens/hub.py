@@ -6,8 +6,8 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
-from voice_host.events import CardShown, Changed, Joined, Post, SetUp, Tapped
-from voice_host.scene import Scene
+from voice_host.messages.events import CardShown, Changed, Joined, Post, SetUp, Tapped
+from voice_host.messages.scene import Scene
 from voice_host.screens import limits
 from voice_host.screens.drawing import Drawing
 from voice_host.screens.messages import Erase, Free, Ink, Message, Shown, Sit, Withdraw

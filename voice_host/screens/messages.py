@@ -4,10 +4,10 @@ import json
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
-from voice_host.events import Changed, Joined, SetUp, Tapped
 from voice_host.game.pieces import LONGEST_GAME, LONGEST_HOURGLASS, Strictness
 from voice_host.game.teams import LONGEST_NAME, MOST_TEAMS
-from voice_host.intents import Command, Intent
+from voice_host.messages.events import Changed, Joined, SetUp, Tapped
+from voice_host.messages.intents import Command, Intent
 from voice_host.screens.pad import PENS, SIDE, Piece
 
 _LARGEST = 2**53

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection
 
-from voice_host.events import PhonesChanged, Post, WindowChanged
+from voice_host.messages.events import PhonesChanged, Post, WindowChanged
 from voice_host.screens import limits
 from voice_host.screens.view import CARD_WINDOW, Role
 

@@ -6,7 +6,7 @@ from typing import Any
 from xml.etree.ElementTree import Element, tostring
 
 from voice_host.game.awards import whole_seconds
-from voice_host.scene import Played, Scene
+from voice_host.messages.scene import Played, Scene
 from voice_host.screens.pad import SIDE
 from voice_host.screens.pages import static_text
 from voice_host.words.language import Language

@@ -3,9 +3,9 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
-from voice_host.events import Joined
 from voice_host.game.pieces import Team
 from voice_host.game.teams import MOST_PLAYERS, name_problem, players_of
+from voice_host.messages.events import Joined
 from voice_host.screens.view import Role, phone
 
 

@@ -12,8 +12,8 @@ from typing import Any
 
 from aiohttp import web
 
-from voice_host.events import AccessChanged, AddressMoved, Post
-from voice_host.scene import Scene
+from voice_host.messages.events import AccessChanged, AddressMoved, Post
+from voice_host.messages.scene import Scene
 from voice_host.screens import address
 from voice_host.screens.access import read_access, write_access
 from voice_host.screens.gate import Gate, listen, listen_again

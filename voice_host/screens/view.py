@@ -6,8 +6,8 @@ from typing import Any
 
 from voice_host.game.awards import whole_seconds
 from voice_host.game.pieces import Colour, Mode, Outcome, State
-from voice_host.intents import Command
-from voice_host.scene import Button, Played, Sand, Scene
+from voice_host.messages.intents import Command
+from voice_host.messages.scene import Button, Played, Sand, Scene
 
 View = dict[str, Any]
 

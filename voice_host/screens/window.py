@@ -11,10 +11,10 @@ import time
 from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 
-from voice_host.errors import Unavailable
 from voice_host.screens.window_process import PROFILE, Launch
+from voice_host.system.errors import Unavailable
+from voice_host.system.worker import Child
 from voice_host.words.texts import localised
-from voice_host.worker import Child
 
 _CHROMIUMS = (
     *("chromium", "chromium-browser", "google-chrome", "google-chrome-stable", "chrome"),

@@ -12,7 +12,7 @@ import time
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from voice_host.worker import Parent, detached
+from voice_host.system.worker import Parent, detached
 
 PROFILE = "{profile}"
 

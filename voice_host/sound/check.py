@@ -2,11 +2,11 @@
 
 import contextlib
 
-from voice_host.errors import Unavailable
 from voice_host.models.catalogue import listings
 from voice_host.sound.natural import ENGINE, HUNG_AFTER, NaturalVoice, natural_model, system_name
 from voice_host.sound.voice import list_voices, render
 from voice_host.sound.voices import GOOD_SYSTEM_VOICE
+from voice_host.system.errors import Unavailable
 from voice_host.words.language import Language
 from voice_host.words.texts import localised
 

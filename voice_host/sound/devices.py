@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from contextlib import closing
 
-from voice_host.errors import Unavailable
 from voice_host.sound.messages import Device, Devices
+from voice_host.system.errors import Unavailable
+from voice_host.system.worker import Child, Hung
 from voice_host.words.texts import localised
-from voice_host.worker import Child, Hung
 
 
 def list_devices(timeout: float = 5.0) -> Devices:

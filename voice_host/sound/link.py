@@ -3,11 +3,11 @@
 import time
 from collections.abc import Callable
 
-from voice_host.errors import Unavailable
-from voice_host.events import Condition, Health, Part, Post
+from voice_host.messages.events import Condition, Health, Part, Post
 from voice_host.sound.messages import Block, Listening
+from voice_host.system.errors import Unavailable
+from voice_host.system.worker import Child, Hung, Supervisor
 from voice_host.words.texts import localised
-from voice_host.worker import Child, Hung, Supervisor
 
 OPENING, STALLED = 6.0, 1.0  # seconds without a block
 HEARTBEAT = 0.5

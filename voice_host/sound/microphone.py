@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from voice_host.events import Condition, Part, Post
+from voice_host.messages.events import Condition, Part, Post
 from voice_host.sound.link import Link, Reporter
 from voice_host.sound.messages import RATE, Block
 from voice_host.sound.output import Sound

@@ -4,12 +4,12 @@ import shutil
 import time
 from typing import Any
 
-from voice_host.errors import Unavailable
 from voice_host.sound import portaudio
 from voice_host.sound.devices import choose
 from voice_host.sound.monitor import hears_only_the_speaker
+from voice_host.system.errors import Unavailable
+from voice_host.system.worker import Parent
 from voice_host.words.texts import localised
-from voice_host.worker import Parent
 
 VIRTUAL_CHANNELS = 32  # sound servers claim this many or more, whatever is plugged in
 CHECK_EVERY = 2.0

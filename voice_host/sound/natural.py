@@ -10,7 +10,7 @@ from voice_host.models.catalogue import Listing, catalogue, listings
 from voice_host.models.finding import Model, location
 from voice_host.sound.sentences import WORDS_A_MINUTE, levelled, plain
 from voice_host.sound.tones import Samples
-from voice_host.worker import Child, Hung
+from voice_host.system.worker import Child, Hung
 
 ENGINE = "piper"
 _OWN_PACE = 190  # words a minute, as Piper's voices were recorded

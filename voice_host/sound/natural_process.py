@@ -4,9 +4,9 @@ import json
 from pathlib import Path
 from typing import Any
 
-from voice_host.errors import Unavailable
+from voice_host.system.errors import Unavailable
+from voice_host.system.worker import Parent, give_way
 from voice_host.words.texts import localised
-from voice_host.worker import Parent, give_way
 
 
 def _load(weights: Path) -> Any:

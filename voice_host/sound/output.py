@@ -9,7 +9,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from voice_host.events import Post, SpeechEnded, SpeechStarted
+from voice_host.messages.events import Post, SpeechEnded, SpeechStarted
 from voice_host.sound.messages import RATE, Chime, Clip, FadeOut, RunSand, Volume
 from voice_host.sound.rendering import Rendering, RenderQueue
 from voice_host.sound.sentences import sentences

@@ -10,10 +10,10 @@ import time
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from voice_host.errors import Unavailable
 from voice_host.sound.messages import BLOCK_SECONDS, Block, Device, Devices, Listening
+from voice_host.system.errors import Unavailable
+from voice_host.system.worker import Parent
 from voice_host.words.texts import localised
-from voice_host.worker import Parent
 
 # A chime is this late, and a busy machine has this long to refill the buffer. PortAudio's "low" takes 5 times the CPU.
 LATENCY = 0.06

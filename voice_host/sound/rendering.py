@@ -5,13 +5,13 @@ import threading
 from collections import OrderedDict, deque
 from collections.abc import Callable, Iterable
 
-from voice_host.errors import Unavailable
-from voice_host.events import Condition, Part, Post
+from voice_host.messages.events import Condition, Part, Post
 from voice_host.sound.link import Reporter
 from voice_host.sound.messages import RATE
 from voice_host.sound.tones import Samples
 from voice_host.sound.voices import Voices
-from voice_host.worker import Stopped
+from voice_host.system.errors import Unavailable
+from voice_host.system.worker import Stopped
 
 CACHED_SAMPLES = 240 * RATE  # about 15 MB
 CACHED_SENTENCES = 300

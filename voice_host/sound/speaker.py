@@ -4,7 +4,7 @@ import threading
 import time
 from collections.abc import Callable
 
-from voice_host.events import Condition, Part, Post
+from voice_host.messages.events import Condition, Part, Post
 from voice_host.sound.link import Link, Reporter
 from voice_host.sound.messages import BLOCK_SECONDS, Block, Order, RunSand, Volume
 from voice_host.sound.timeline import Playback

@@ -5,7 +5,7 @@ from typing import Any
 from voice_host.sound import portaudio
 from voice_host.sound.devices import choose
 from voice_host.sound.messages import Listening
-from voice_host.worker import Parent
+from voice_host.system.worker import Parent
 
 
 def serve(parent: Parent) -> None:

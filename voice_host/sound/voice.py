@@ -13,8 +13,8 @@ import soundfile
 from voice_host.sound.messages import Voice
 from voice_host.sound.sentences import WORDS_A_MINUTE, levelled, plain
 from voice_host.sound.tones import Samples
+from voice_host.system.worker import Child, Stopped
 from voice_host.words.texts import localised
-from voice_host.worker import Child, Stopped
 
 # Seconds for each try. The first is short, as a fresh process is the likelier cure; the second is for a slow machine.
 TRIES = (2.5, 10.0)

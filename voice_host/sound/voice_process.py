@@ -12,10 +12,10 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from voice_host.errors import Unavailable
 from voice_host.sound.messages import Voice
+from voice_host.system.errors import Unavailable
+from voice_host.system.worker import Parent
 from voice_host.words.texts import localised
-from voice_host.worker import Parent
 
 _USUAL_DIALECT = {"en": "en-us"}
 # macOS lists its voices by alphabet, so that the joke voice Albert comes first. The voices that sing, bleat or croak

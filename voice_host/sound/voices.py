@@ -4,12 +4,12 @@ import sys
 import threading
 from collections.abc import Callable
 
-from voice_host.errors import Unavailable
 from voice_host.sound.natural import NaturalVoice, natural_model, system_name
 from voice_host.sound.tones import Samples
 from voice_host.sound.voice import SystemVoice
+from voice_host.system.errors import Unavailable
+from voice_host.system.worker import Stopped
 from voice_host.words.texts import localised
-from voice_host.worker import Stopped
 
 SYSTEM = "system"
 GOOD_SYSTEM_VOICE = sys.platform in ("darwin", "win32")

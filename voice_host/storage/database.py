@@ -8,7 +8,7 @@ from pathlib import Path
 
 import platformdirs
 
-from voice_host.errors import BadInput
+from voice_host.system.errors import BadInput
 from voice_host.words.texts import localised
 
 VERSION = 2

@@ -8,13 +8,13 @@ from typing import TypeVar
 
 from filelock import FileLock
 
-from voice_host.errors import BadInput
 from voice_host.game.decks import Wear
 from voice_host.game.rules import Game, Ruling
 from voice_host.game.tally import Result
 from voice_host.storage import games, playing
 from voice_host.storage.database import FILE, PATIENCE, Damaged, Locked, set_aside, transaction
 from voice_host.storage.records import CardChoice, StoredGame
+from voice_host.system.errors import BadInput
 from voice_host.words.texts import localised
 
 _T = TypeVar("_T")

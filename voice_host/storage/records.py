@@ -5,7 +5,6 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from voice_host.errors import BadInput
 from voice_host.game.pieces import (
     PACES,
     Agreement,
@@ -23,6 +22,7 @@ from voice_host.game.pieces import (
 from voice_host.game.rules import Change, Game, Round, Ruling, with_rulings
 from voice_host.game.tally import Result
 from voice_host.game.teams import checked
+from voice_host.system.errors import BadInput
 
 UNREADABLE = (ValueError, LookupError, TypeError, AttributeError, BadInput)
 

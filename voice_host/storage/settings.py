@@ -11,7 +11,7 @@ from uuid import uuid4
 
 import tomlkit
 
-from voice_host.errors import BadInput
+from voice_host.system.errors import BadInput
 from voice_host.words.language import available
 
 FILE = "settings.toml"

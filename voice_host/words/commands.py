@@ -7,7 +7,7 @@ from functools import cache
 from itertools import cycle
 
 from voice_host.game.pieces import Team
-from voice_host.intents import Command
+from voice_host.messages.intents import Command
 from voice_host.words.language import Language
 from voice_host.words.tokens import number_word
 

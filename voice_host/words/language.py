@@ -1,4 +1,4 @@
-"""A language is one data file. This loads it."""
+"""A language is a folder of data files. This loads it."""
 
 import locale
 import os
@@ -9,7 +9,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from voice_host.errors import BadInput
+from voice_host.system.errors import BadInput
 
 FOLDER = Path(__file__).parent / "languages"
 
@@ -34,17 +34,18 @@ class Language:
 
 
 def available() -> tuple[str, ...]:
-    return tuple(sorted(path.stem for path in FOLDER.glob("*.toml")))
+    return tuple(sorted(path.parent.name for path in FOLDER.glob("*/language.toml")))
 
 
 @cache
 def load_language(source: str | Path) -> Language:
-    """Load a built-in language by its code, or any language from the path of its file."""
+    """Load a built-in language by its code, or any language from the path of its folder."""
     if isinstance(source, str):
         if source not in available():
             raise BadInput(f"unknown language {source!r}: choose {' or '.join(available())}")
-        source = FOLDER / f"{source}.toml"
-    return Language(source.stem, tomllib.loads(source.read_text(encoding="utf-8")))
+        source = FOLDER / source
+    files = (tomllib.loads(path.read_text(encoding="utf-8")) for path in sorted(source.glob("*.toml")))
+    return Language(source.name, {key: table for file in files for key, table in file.items()})
 
 
 def system_language() -> str:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from enum import Enum, auto
 from functools import cached_property
 
-from voice_host.intents import Command, Intent
+from voice_host.messages.intents import Command, Intent
 from voice_host.words.commands import Context, Option
 from voice_host.words.language import Language
 from voice_host.words.names import Closeness

@@ -7,7 +7,7 @@ from enum import StrEnum, auto
 from functools import cache, lru_cache
 from typing import Any
 
-from voice_host.intents import Command
+from voice_host.messages.intents import Command
 from voice_host.words.language import Language
 from voice_host.words.sounds import sound
 from voice_host.words.templates import Template, compiled, leaves

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from voice_host.game.pieces import Strictness, Team
-from voice_host.intents import Command, Intent, Topic
+from voice_host.messages.intents import Command, Intent, Topic
 from voice_host.words import names
 from voice_host.words.language import Language
 from voice_host.words.names import Closeness, Mention

@@ -6,7 +6,7 @@ from dataclasses import replace
 from itertools import pairwise
 
 from voice_host.game.pieces import Team
-from voice_host.intents import Command, Intent
+from voice_host.messages.intents import Command, Intent
 from voice_host.words.addressing import address, after_near_call
 from voice_host.words.commands import Context, option
 from voice_host.words.language import Language

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from functools import cache
 
-from voice_host.intents import Command
+from voice_host.messages.intents import Command
 from voice_host.words.commands import Context
 from voice_host.words.language import Language
 from voice_host.words.names import name_words

@@ -1,9 +1,9 @@
 """What turns frames into hits: Vosk, and Whisper with its spotter."""
 
-from voice_host.errors import Unavailable, fault, missing_runtime
 from voice_host.hearing.engine import Engine
 from voice_host.models.catalogue import catalogue
 from voice_host.models.finding import Model
+from voice_host.system.errors import Unavailable, fault, missing_runtime
 from voice_host.words.language import Language
 from voice_host.words.texts import localised
 

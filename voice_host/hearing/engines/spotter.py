@@ -8,10 +8,10 @@ from pathlib import Path
 import numpy as np
 from safetensors import safe_open
 
-from voice_host import shipped
 from voice_host.hearing.audio import RATE, Samples
 from voice_host.hearing.engines.encoder import MiddleLayer
 from voice_host.hearing.engines.symbols import ALPHABET
+from voice_host.system import shipped
 
 FILE = shipped.MODELS / "spotter.safetensors"
 LAYERS = 9

@@ -18,7 +18,7 @@ from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import IO, Any, NoReturn
 
-from voice_host.errors import Unavailable, fault
+from voice_host.system.errors import Unavailable, fault
 
 _TICK = 0.1
 _SLEPT, _WAKING = 2.0, 3.0  # seconds: a tick this long was a laptop's sleep, after which devices need a moment
@@ -83,7 +83,7 @@ class Child:
             # -P keeps the user's folder off the path.
             # Standard error is dropped: native libraries chatter there, and a recogniser's may hold the secret.
             self._process = subprocess.Popen(
-                [sys.executable, "-P", "-c", "from voice_host.worker import _serve; _serve()", job, name],
+                [sys.executable, "-P", "-c", "from voice_host.system.worker import _serve; _serve()", job, name],
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
                 stderr=subprocess.DEVNULL,

@@ -14,9 +14,9 @@ from pathlib import Path
 
 import pytest
 
-from voice_host import worker
-from voice_host.errors import Unavailable
-from voice_host.worker import Child, Hung, Stopped, Supervisor
+from voice_host.system import worker
+from voice_host.system.errors import Unavailable
+from voice_host.system.worker import Child, Hung, Stopped, Supervisor
 
 LONG = 60
 SECRET = "lighthouse"
@@ -50,11 +50,11 @@ def describe_standard_input(parent):
 
 @pytest.fixture(autouse=True)
 def importable(monkeypatch):
-    monkeypatch.setenv("PYTHONPATH", str(Path(__file__).parents[1]), prepend=os.pathsep)
+    monkeypatch.setenv("PYTHONPATH", str(Path(__file__).parents[2]), prepend=os.pathsep)
 
 
 def started(job):
-    return closing(Child(f"tests.test_worker:{job}", "part"))
+    return closing(Child(f"tests.system.test_worker:{job}", "part"))
 
 
 def test_messages_pass_both_ways_and_silence_is_a_hang():
@@ -71,7 +71,7 @@ def test_messages_pass_both_ways_and_silence_is_a_hang():
     ("job", "kind", "words"),
     [
         ("refuse", Unavailable, "^Plug it in.$"),
-        ("lose_a_thread", Stopped, "KeyError in tests.test_worker, line"),
+        ("lose_a_thread", Stopped, "KeyError in tests.system.test_worker, line"),
         ("lack_an_instruction", Stopped, "crashed .*Illegal instruction"),
         ("lack_the_runtime", Stopped, r"Visual C\+\+"),
     ],
@@ -112,7 +112,7 @@ def test_failures_back_off_and_a_part_that_was_given_up_waits_for_a_restart(monk
         errors.append(error)
         return len(errors) < 3
 
-    with closing(Supervisor("tests.test_worker:echo", "part", session, failed, pauses=(0.1, 0.3))) as supervisor:
+    with closing(Supervisor("tests.system.test_worker:echo", "part", session, failed, pauses=(0.1, 0.3))) as supervisor:
         supervisor.start()
         gaps = [later - earlier for earlier, later in itertools.pairwise(starts.get(timeout=LONG) for _ in range(3))]
         assert gaps[0] >= 0.1 and gaps[1] >= 0.3

@@ -6,7 +6,7 @@ import os
 import sys
 from typing import Any, TextIO
 
-from voice_host.errors import Unavailable, warn
+from voice_host.system.errors import Unavailable, warn
 from voice_host.words.texts import localised
 
 

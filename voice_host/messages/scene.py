@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 
 from voice_host.game.pieces import Agreement, Board, Mode, Outcome, State, Step, Team
-from voice_host.intents import Command
+from voice_host.messages.intents import Command
 
 
 @dataclass(frozen=True)

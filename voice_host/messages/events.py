@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 
 from voice_host.game.pieces import Strictness
-from voice_host.intents import Intent
+from voice_host.messages.intents import Intent
 
 
 @dataclass(frozen=True)

@@ -6,14 +6,14 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
-from voice_host.events import Heard
 from voice_host.game.pieces import Phrase, State, Strictness
 from voice_host.hearing.audio import Samples
 from voice_host.hearing.engine import Engine
 from voice_host.hearing.listener import Listener, frames_of
 from voice_host.host.listening import context
 from voice_host.host.round_words import RoundWords, Verdict
-from voice_host.judge_table import JudgeRow, read_audio
+from voice_host.judge.table import JudgeRow, read_audio
+from voice_host.messages.events import Heard
 from voice_host.words.expectation import Expectation
 from voice_host.words.language import Language
 from voice_host.words.understanding import understand

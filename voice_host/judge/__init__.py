@@ -1,0 +1,1 @@
+"""`voice-host judge`: a table of texts and recordings, each heard as in a fresh round."""

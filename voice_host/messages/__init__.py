@@ -1,0 +1,1 @@
+"""What crosses between packages: events, intents, effects and the scene."""

@@ -1,0 +1,1 @@
+"""What every package needs of the machine: errors in one line, the shipped data, and child processes."""
