@@ -67,6 +67,9 @@ class Phrase:
     mode: Mode | None = None
     open: bool = False
     also: tuple[str, ...] = ()
+    theme: str | None = None
+    child: bool = False  # a child of seven knows it, and can show it
+    hint: str = ""  # for the Demonstrator's eyes only
 
     @property
     def deck(self) -> int:

@@ -23,6 +23,7 @@ class Heard:
     intent: Intent | None = None  # as the listener understood it
     doubtful: bool = False  # the intent is a faint accept or foul, to be asked about
     slips: tuple[str, ...] = field(default=(), repr=False)  # forbidden words that were noticed in the sound
+    by: int | None = None  # the id of the player whose voice it is, where a phone tells
 
 
 @dataclass(frozen=True)

@@ -190,8 +190,10 @@ def _require(sound: bool) -> None:
 
 
 def _write_phrase(phrase: Phrase) -> dict[str, Any]:
-    return {"text": phrase.text, "mode": phrase.mode, "open": phrase.open, "also": phrase.also}
+    marks = {"theme": phrase.theme, "child": phrase.child, "hint": phrase.hint}
+    return {"text": phrase.text, "mode": phrase.mode, "open": phrase.open, "also": phrase.also} | marks
 
 
 def _read_phrase(data: Mapping[str, Any]) -> Phrase:
-    return Phrase(data["text"], data["mode"] and Mode(data["mode"]), data["open"], tuple(data["also"]))
+    marks = data.get("theme"), data.get("child", False), data.get("hint", "")
+    return Phrase(data["text"], data["mode"] and Mode(data["mode"]), data["open"], tuple(data["also"]), *marks)
