@@ -1,11 +1,10 @@
-"""The schema of a language file: it has the English one's shape, and only keys that the program reads."""
+"""A language is checked as it is loaded. Its free texts have the English ones' keys, and only keys that are read."""
 
 import ast
-import copy
 import random
 import re
+import shutil
 import string
-from fnmatch import fnmatch
 from functools import cache
 from itertools import pairwise
 from pathlib import Path
@@ -14,33 +13,20 @@ import pytest
 
 import voice_host
 from voice_host.messages.events import Condition, Part
-from voice_host.messages.intents import Command
-from voice_host.words.language import available, load_language
+from voice_host.system.errors import BadInput
+from voice_host.words.denials import is_denied
+from voice_host.words.language import FOLDER, available, load_language
 from voice_host.words.lines import Lines
 
 SOURCE = Path(voice_host.__file__).parent
-ENGLISH = load_language("en").data
-# Their keys are words of the language, and not names that the program knows.
-OF_WORDS = ("names", "hearing.caution", "talk.misheard", "talk.short_forms", "talk.short_endings", "talk.lists.*")
-# A language gives as much of these as it needs.
-OPTIONAL = ("grammar.*", "talk.*", "brief.*", "cards.colours.*")
+ENGLISH = load_language("en")
 
 
-def entries(table, path=""):
-    """Every key's dotted path, with its value."""
-    for key, value in table.items():
-        yield f"{path}{key}", value
-        if isinstance(value, dict) and not any(fnmatch(f"{path}{key}", pattern) for pattern in OF_WORDS):
-            yield from entries(value, f"{path}{key}.")
-
-
-def shape(data):
-    """The kind of value under each key that every language must have."""
-    return {
-        path: "table" if isinstance(value, dict) else "text" if isinstance(value, str | list) else "number"
-        for path, value in entries(data)
-        if not any(fnmatch(path, pattern) for pattern in OPTIONAL)
-    }
+def free_keys(language):
+    """The keys that no field names."""
+    tables = {name: getattr(language, name) for name in ("plurals", "lines", "remarks", "screens", "terminal")}
+    tables |= {f"texts.{name}": table for name, table in language.texts.items()}
+    return {(name, key) for name, table in tables.items() for key in table}
 
 
 @cache
@@ -73,21 +59,6 @@ def is_read(key, names):
     )
 
 
-def unknown_keys(data):
-    """Those that neither the program nor one of the language's own templates asks for."""
-    slots = frozenset(re.findall(r"[<{:](\w+)(?=[>}:])", str([data["talk"], data["commands"]])))
-    styles = [*data["grammar"].get("number_styles", ()), *data["grammar"].get("ordinal_styles", ())]
-    own = {"talk.lists": slots, "talk.examples": slots, "grammar": styles}
-    fixed = {"commands": set(Command), "brief": data["lines"], "talk.parts": slots}
-    return [
-        path
-        for path, _ in entries(data)
-        for table, _, key in [path.rpartition(".")]
-        if not (key in fixed[table] if table in fixed else is_read(key, names_in_the_source()))
-        and key not in own.get(table, ())
-    ]
-
-
 def blanks(entry):
     wordings = [entry] if isinstance(entry, str) else entry
     return {name for text in wordings for _, name, _, _ in string.Formatter().parse(text) if name}
@@ -95,24 +66,71 @@ def blanks(entry):
 
 @pytest.mark.parametrize("code", available())
 def test_no_key_is_missing_or_spare(code):
-    assert shape(load_language(code).data) == shape(ENGLISH)
+    language = load_language(code)
+    assert free_keys(language) == free_keys(ENGLISH)
+    assert language.commands.keys() == ENGLISH.commands.keys()
 
 
 @pytest.mark.parametrize("code", available())
 def test_every_key_is_one_that_is_read(code):
-    assert unknown_keys(load_language(code).data) == []
+    language = load_language(code)
+    talk = language.talk
+    assert [(table, key) for table, key in free_keys(language) if not is_read(key, names_in_the_source())] == []
+    slots = re.findall(r"[<{:](\w+)(?=[>}:])", str([talk, language.templates, language.commands]))
+    assert {*talk.lists, *talk.parts, *talk.examples} <= {*slots, *talk.counting, *language.commands}
+
+
+@pytest.fixture
+def folder(tmp_path):
+    return shutil.copytree(FOLDER / "en", tmp_path / "xx")
+
+
+def test_a_new_language_is_a_folder_as_editors_save_it(folder):
+    for path in folder.rglob("*.toml"):
+        path.write_text(path.read_text(encoding="utf-8"), encoding="utf-8-sig", newline="\r\n")
+    (folder / "._language.toml").write_bytes(b"\0\5\26\7")
+    language = load_language(folder)
+    assert (language.code, language.commands, language.grammar) == ("xx", ENGLISH.commands, ENGLISH.grammar)
 
 
 @pytest.mark.parametrize(
-    "table", ["lines", "brief", "commands", "talk", "talk.deck", "talk.parts", "grammar", "screens", "cards", "plurals"]
+    ("file", "old", "new", "message"),
+    [
+        ("grammar.toml", "articles =", "artikles =", "grammar.artikles is an unknown key"),
+        ("grammar.toml", 'lemmas = "en"', "lemmas = 5", "grammar.lemmas must be text"),
+        ("grammar.toml", '["e?$", "ing"]', '["e?$"]', "grammar.verb_endings[0] must have 2 items"),
+        ("language.toml", 'host = ["host"]', 'host = "host"', "host must be a list"),
+        ("language.toml", "[names]", "[names", "line 5"),
+        ("commands.toml", "foul =", "fowl =", "commands.fowl is no known command"),
+        ("talk/common.toml", "named =", "# named =", "talk.named is missing"),
+        ("talk/rulings.toml", "[templates.foul]", "[templates.foul]\nsur = []", "templates.foul.sur is an unknown key"),
+        ("talk/turn.toml", "[templates.ready]", "[templates.foul]", "is given twice"),
+        ("lines.toml", "[lines]", "[lines]\nodd = 1", "lines.odd must be text or a list"),
+    ],
 )
-def test_a_mistyped_key_is_found(table):
-    data = inner = copy.deepcopy(ENGLISH)
-    for name in table.split("."):
-        inner = inner[name]
-    key = next(iter(inner))
-    inner[f"{key}{key[-1]}x"] = inner.pop(key)
-    assert f"{table}.{key}{key[-1]}x" in unknown_keys(data)
+def test_a_fault_is_named_with_its_file_and_key(folder, file, old, new, message):
+    path = folder / file
+    path.write_text(path.read_text(encoding="utf-8").replace(old, new, 1), encoding="utf-8")
+    with pytest.raises(BadInput, match=f"{re.escape(str(path))}: .*{re.escape(message)}"):
+        load_language(folder)
+
+
+@pytest.mark.parametrize(
+    ("code", "sentence", "command", "denied"),
+    [
+        ("en", "no foul", "foul", True),
+        ("en", "not that foul", "foul", True),
+        ("en", "don't accept", "accept", True),
+        ("en", "no, foul", "foul", False),
+        ("en", "no we give up", "we give up", False),
+        ("en", "nobody got it", "nobody", False),
+        ("pl", "nie zaliczone", "zaliczone", True),
+        ("pl", "Niezaliczone", "zaliczone", True),
+        ("pl", "nie, zaliczone", "zaliczone", False),
+    ],
+)
+def test_denials(code, sentence, command, denied):
+    assert is_denied(load_language(code), sentence, command) == denied
 
 
 def test_every_line_that_is_asked_for_exists_and_gets_its_values():
@@ -121,14 +139,14 @@ def test_every_line_that_is_asked_for_exists_and_gets_its_values():
     assert asked
     for call in asked:
         key, given = call.args[0].value, {keyword.arg for keyword in call.keywords}
-        assert None in given or blanks(ENGLISH["lines"][key]) <= given, key
+        assert None in given or blanks(ENGLISH.lines[key]) <= given, key
 
 
 @pytest.mark.parametrize("code", available())
 @pytest.mark.parametrize("table", ["lines", "brief"])
 def test_lines_fill_only_the_blanks_that_they_are_given(code, table):
-    for key, entry in load_language(code).data[table].items():
-        assert blanks(entry) <= blanks(ENGLISH["lines"][key]), key
+    for key, entry in getattr(load_language(code), table).items():
+        assert blanks(entry) <= blanks(ENGLISH.lines[key]), key
 
 
 def test_polish_plurals():

@@ -1,8 +1,10 @@
+import copy
+
 import pytest
 
 from voice_host.game.pieces import Phrase, Strictness
 from voice_host.words import forms, sounds
-from voice_host.words.language import Language, load_language
+from voice_host.words.language import load_language
 from voice_host.words.matching import Guesses
 
 
@@ -123,7 +125,7 @@ def test_forbidden_words_are_the_content_words_in_any_form():
 @pytest.fixture
 def uncached():
     """A language that no cache has seen yet."""
-    return lambda code: Language(code, load_language(code).data)
+    return lambda code: copy.copy(load_language(code))
 
 
 @pytest.mark.parametrize(("code", "text"), [("en", "polar bear"), ("pl", "gospodarzu pięć")])

@@ -15,7 +15,7 @@ from voice_host.words.texts import VARIABLE, localised, write_in
 def blanks_by_key(code):
     return {
         f"{table}.{name}": {blank for _, blank, _, _ in string.Formatter().parse(wording) if blank}
-        for table, entries in load_language(code).data["texts"].items()
+        for table, entries in load_language(code).texts.items()
         for name, wording in entries.items()
     }
 

@@ -7,7 +7,7 @@ from rapidfuzz.distance import Levenshtein
 
 from voice_host.words.language import Language
 from voice_host.words.normalising import plain
-from voice_host.words.phrasebook import homophones, word_list
+from voice_host.words.phrasebook import homophones, keys_of
 from voice_host.words.tokens import Token
 
 _LONG_WORD, _MISSPELT = 8, 2  # letters
@@ -28,19 +28,19 @@ def address(language: Language, said: Sequence[Token], in_round: bool) -> Addres
     call = (direct or calls)[-1]
     before = said[max((other.stop for other in calls if other.stop <= call.start), default=0) : call.start]
     sides = (said[call.stop :], before if direct or not (in_round or said[call.stop :]) else ())
-    greetings = word_list(language, "greetings")
+    greetings = keys_of(language, language.talk.greetings)
     words = next((side for side in sides if any(token.key not in greetings for token in side)), ())
     return Address(tuple(words), bool(direct))
 
 
 def after_near_call(language: Language, said: Sequence[Token]) -> Sequence[Token]:
     """The rest of an utterance whose first word may be a misheard "host": "Post, last round"."""
-    return said[1:] if said and said[0].key in word_list(language, "near_host") else ()
+    return said[1:] if said and said[0].key in keys_of(language, language.talk.near_host) else ()
 
 
 def _calls(language: Language, said: Sequence[Token]) -> Iterator[range]:
     """A long word for host may be misspelt, or cut in two."""
-    hosts = {plain(word) for word in language.data["host"]}
+    hosts = {plain(word) for word in language.host}
 
     def distance(word: str) -> int:
         return min((Levenshtein.distance(word, host) for host in hosts if len(host) >= _LONG_WORD), default=_LONG_WORD)
@@ -54,8 +54,8 @@ def _calls(language: Language, said: Sequence[Token]) -> Iterator[range]:
 
 
 def _is_direct(language: Language, said: Sequence[Token], call: range) -> bool:
-    about, first, last = word_list(language, "about_host"), said[call.start], said[call.stop - 1]
-    leading = word_list(language, "greetings") | word_list(language, "before_host")
+    about, first, last = keys_of(language, language.talk.about_host), said[call.start], said[call.stop - 1]
+    leading = keys_of(language, language.talk.greetings, language.talk.before_host)
     opens = first.starts_clause or said[call.start - 1].key in leading
     if last.ends_clause:
         return opens and (last.key not in about or call.stop < len(said))

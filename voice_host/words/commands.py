@@ -53,7 +53,7 @@ def claims(language: Language, teams: Sequence[Team], barred: int | None = None)
     found = []
     for index, team in enumerate(teams):
         names = dict.fromkeys((team.name, *team.players))
-        named = [frame.format(name) for frame in language.data["talk"]["named"] for name in names]
+        named = [frame.format(name) for frame in language.talk.named for name in names]
         ways = (*named, *_ways(language, Command.CLAIM, index))
         found.append(Option(Command.CLAIM, ways, index, main=True, offered=index != barred))
     return found
@@ -62,17 +62,17 @@ def claims(language: Language, teams: Sequence[Team], barred: int | None = None)
 @cache
 def _ways(language: Language, command: Command, value: int | None) -> tuple[str, ...]:
     """The language's short wordings, with the value in their slots, or else an example."""
-    talk = language.data["talk"]
-    examples = talk["examples"]
-    players = cycle(examples["player"])
+    talk = language.talk
+    examples = talk.examples
+    players = cycle(talk.example_players)
 
     def fill(slot: re.Match[str]) -> str:
         kind = "cardinal" if slot[1] == "number" else slot[1]
         if kind == "player":
-            return str(next(players))
-        if value is not None and kind in talk["lists"] and kind not in ("topic", "strictness"):
+            return next(players)
+        if value is not None and kind in talk.lists and kind not in ("topic", "strictness"):
             return number_word(language, value + (command is Command.CLAIM), kind)
-        return str(examples.get(command, examples["number"]) if kind == "cardinal" else examples[kind])
+        return examples.get(command, examples["number"]) if kind == "cardinal" else examples[kind]
 
-    written = language.data["commands"].get(command, [language.host_word])
+    written = language.commands.get(command, (language.host_word,))
     return tuple(dict.fromkeys(_SLOT.sub(fill, way) for way in written))

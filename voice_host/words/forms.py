@@ -7,7 +7,7 @@ from functools import cache, lru_cache
 from typing import Any
 
 from voice_host.words.language import Language
-from voice_host.words.normalising import word_list
+from voice_host.words.tables.grammar import Rules
 
 _MORFEUSZ_LOCK = threading.Lock()  # it is not thread-safe
 _CONJUGATED = ("fin", "praet", "impt", "bedzie", "imps")
@@ -36,25 +36,25 @@ def forms_of(language: Language, word: str, alone: bool = False) -> frozenset[st
 @lru_cache(maxsize=256)
 def ranked_forms(language: Language, word: str, alone: bool = False) -> tuple[str, ...]:
     """`forms_of`, with the word itself first and then the likeliest."""
-    wrong = word_list(language, "not_forms")
+    wrong = language.grammar.not_forms
     if word in wrong:
-        return (word, *(form for form in _with_endings(language, "endings", word) if form.startswith(word)))
+        return (word, *(form for form in _with_endings(language.grammar.endings, word) if form.startswith(word)))
     bases = dictionary_forms(language, word, alone=True)
     family = [form for group in _families(language) if not bases.isdisjoint(group) for form in group]
     if _morfeusz(language):
         forms = [*_generated(language, word, alone, family), *family]
         if not is_word(language, word):  # a name, or an inside joke
-            forms += [form for form in _with_endings(language, "endings", word) if not is_word(language, form)]
+            forms += [form for form in _with_endings(language.grammar.endings, word) if not is_word(language, form)]
     else:
         forms = [*sorted(bases), *family]
-        forms += [form for base in sorted(bases) for form in _with_endings(language, "endings", base)]
+        forms += [form for base in sorted(bases) for form in _with_endings(language.grammar.endings, base)]
         forms += [
             form
             for base in (*sorted(bases), *family)
-            for form in _with_endings(language, "verb_endings", base)
+            for form in _with_endings(language.grammar.verb_endings, base)
             if base in lemmas(language, form)
         ]
-    forms += [form for group in language.grammar("possessives") if word in group.split() for form in group.split()]
+    forms += [form for group in language.grammar.possessives if word in group.split() for form in group.split()]
     return tuple(dict.fromkeys([word, *(form for form in forms if form not in wrong)]))
 
 
@@ -63,7 +63,7 @@ def dictionary_forms(language: Language, word: str, alone: bool = False) -> froz
     """A printed word, and the words that it may be a form of."""
     if _morfeusz(language):
         return frozenset({word, *(_bare(lemma).casefold() for lemma, _ in _analyses(language, word, alone))})
-    return frozenset({word}) if word in word_list(language, "nouns_first") else lemmas(language, word)
+    return frozenset({word}) if word in language.grammar.nouns_first else lemmas(language, word)
 
 
 @lru_cache(maxsize=2048)
@@ -71,11 +71,11 @@ def lemmas(language: Language, word: str) -> frozenset[str]:
     """A heard word, and what it may be a form of. They catch the forms that `forms_of` cannot list."""
     if _morfeusz(language):
         return dictionary_forms(language, word)
-    if not language.grammar("lemmas") or word in word_list(language, "not_forms"):
+    if not language.grammar.lemmas or word in language.grammar.not_forms:
         return frozenset({word})
     word_only = re.sub(r"'s?$", "", word)
     found = {word, word_only, _lemma(language, word_only)}
-    for pattern, replacement in language.grammar("probes"):
+    for pattern, replacement in language.grammar.probes:
         probe = re.sub(pattern, replacement, word_only)
         if (lemma := _lemma(language, probe)) != probe:
             found.add(lemma)
@@ -122,11 +122,11 @@ def respelled(language: Language, word: str) -> str:
 
 @cache
 def _spellings(language: Language) -> list[tuple[re.Pattern[str], str]]:
-    return [(re.compile(pattern), replacement) for pattern, replacement in language.grammar("spellings")]
+    return [(re.compile(pattern), replacement) for pattern, replacement in language.grammar.spellings]
 
 
-def _with_endings(language: Language, key: str, word: str) -> Iterator[str]:
-    for pattern, endings in language.grammar(key):
+def _with_endings(rules: Rules, word: str) -> Iterator[str]:
+    for pattern, endings in rules:
         if match := re.search(pattern, word):
             yield from (word[: match.start()] + match.expand(ending.strip("-")) for ending in endings.split())
 
@@ -135,17 +135,17 @@ def _lemma(language: Language, word: str) -> str:
     import simplemma
 
     # Its Polish dictionary takes 360 MB unless it is read as a stream.
-    return simplemma.lemmatize(word, language.grammar("lemmas"), low_memory=True).casefold()
+    return simplemma.lemmatize(word, language.grammar.lemmas, low_memory=True).casefold()
 
 
 @cache
 def _families(language: Language) -> list[list[str]]:
-    return [group.split() for key in ("irregular", "actions") for group in language.grammar(key)]
+    return [group.split() for group in (*language.grammar.irregular, *language.grammar.actions)]
 
 
 @cache
 def _morfeusz(language: Language) -> Any:
-    if not language.grammar("morfeusz"):
+    if not language.grammar.morfeusz:
         return None
     try:
         import morfeusz2

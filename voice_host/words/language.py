@@ -1,36 +1,69 @@
-"""A language is a folder of data files. This loads it."""
+"""A language is a folder of small data files. This loads it, once, as a typed value."""
 
 import locale
 import os
-import tomllib
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 from typing import Any
 
+from voice_host.messages.intents import Command
 from voice_host.system.errors import BadInput
+from voice_host.words.tables.cards import CardsTable
+from voice_host.words.tables.demo import DemoTable
+from voice_host.words.tables.grammar import GrammarTable
+from voice_host.words.tables.hearing import DoctorTable, HearingTable
+from voice_host.words.tables.loading import checked, load_folder
+from voice_host.words.tables.talk import TalkTable, TemplatesTable
 
 FOLDER = Path(__file__).parent / "languages"
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False, init=False)
 class Language:
+    """Each field but `code` is a key or a table of the files. docs/languages.md explains them."""
+
     code: str
-    data: Mapping[str, Any] = field(repr=False)
+    voice: str  # espeak-ng's name for the language
+    host: tuple[str, ...]
+    names: Mapping[str, str]
+    plurals: Mapping[str, tuple[tuple[str, str], ...]]
+    grammar: GrammarTable
+    commands: Mapping[Command, tuple[str, ...]]
+    templates: Mapping[Command, TemplatesTable]
+    talk: TalkTable
+    hearing: HearingTable
+    doctor: DoctorTable
+    cards: CardsTable
+    demo: DemoTable
+    lines: Mapping[str, str | tuple[str, ...]]
+    brief: Mapping[str, str | tuple[str, ...]]
+    remarks: Mapping[str, tuple[str, ...]]
+    screens: Mapping[str, str | tuple[str, ...]]
+    terminal: Mapping[str, str]
+    texts: Mapping[str, Mapping[str, str]]
 
     @property
     def host_word(self) -> str:
-        return str(self.data["host"][0])
+        return self.host[0]
 
-    @property
-    def voice(self) -> str:
-        """espeak-ng's name for the language."""
-        return str(self.data.get("voice", self.code))
+    # Deprecated, from here to `available`, with `init=False` above: the unchecked tables, and a language made of them.
+    data: Any
 
-    def grammar(self, key: str) -> Any:
-        """An entry of the `[grammar]` table. A language may leave any of them out."""
-        return self.data.get("grammar", {}).get(key, ())
+    def __init__(self, code: str, data: Any = None, **parts: Any) -> None:
+        if not parts:
+            tables = {**load_language("en").data, "code": code, "voice": code, **data}
+            parts = vars(checked(Language, tables | {"data": tables}))
+        vars(self).update(parts, code=code, data=_Unchecked(data))
+        self.data.language = self
+
+
+class _Unchecked(dict[str, Any]):
+    language: Language
+
+    def update(self, other: Any) -> None:  # type: ignore[override]
+        vars(self.language).update(vars(Language(self.language.code, self | other)))
 
 
 def available() -> tuple[str, ...]:
@@ -44,8 +77,8 @@ def load_language(source: str | Path) -> Language:
         if source not in available():
             raise BadInput(f"unknown language {source!r}: choose {' or '.join(available())}")
         source = FOLDER / source
-    files = (tomllib.loads(path.read_text(encoding="utf-8")) for path in sorted(source.glob("*.toml")))
-    return Language(source.name, {key: table for file in files for key, table in file.items()})
+    language: Language = load_folder(Language, source, code=source.name)
+    return language
 
 
 def system_language() -> str:

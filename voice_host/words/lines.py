@@ -47,17 +47,16 @@ class Lines:
         self._used: dict[tuple[str, ...], _Wordings] = {}
 
     def line(self, key: str, **values: object) -> str:
-        data = self.language.data
-        entry = data["brief"][key] if self.brief and key in data["brief"] else data["lines"][key]
+        entry = (self.language.brief if self.brief and key in self.language.brief else self.language.lines)[key]
         if isinstance(entry, str):
             return entry.format(**values)
-        before = self._used.get(all_of_them := tuple(entry), _Wordings(all_of_them))
+        before = self._used.get(entry, _Wordings(entry))
         order = before.candidates(random.Random(f"{self._seed} {key} {before.uses}"))
         chosen = next(
             (each for each in order if not (self.gives_away and self.gives_away(each.format(**values)))), order[0]
         )
         order.remove(chosen)
-        self._used[all_of_them] = _Wordings((*order, chosen), before.uses + 1)
+        self._used[entry] = _Wordings((*order, chosen), before.uses + 1)
         return chosen.format(**values)
 
     def copy(self) -> "Lines":
@@ -67,8 +66,8 @@ class Lines:
 
     def count(self, unit: str, number: int) -> str:
         """ "1 field", "4 pola", "dwie sekundy"."""
-        forms = self.language.data["plurals"][unit]
-        form: str = next(form for pattern, form in forms if re.fullmatch(pattern, str(number)))
+        forms = self.language.plurals[unit]
+        form = next(form for pattern, form in forms if re.fullmatch(pattern, str(number)))
         return form.format(n=_Number(self.language, number))
 
     def listing(self, items: Sequence[str], joint: str = "and") -> str:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from voice_host.game.pieces import Phrase, Strictness
 from voice_host.words.forms import agreeing, dictionary_forms, is_word, lemmas, ranked_forms, respelled
 from voice_host.words.language import Language
-from voice_host.words.normalising import Word, commonest, plain, readings, spoken_readings, word_list
+from voice_host.words.normalising import Word, plain, readings, spoken_readings
 from voice_host.words.printed import alternatives
 from voice_host.words.sounds import sound
 
@@ -56,11 +56,11 @@ def content_places(language: Language, phrase: Sequence[str]) -> list[int]:
     def is_content(place: int, word: str) -> bool:
         if place == len(phrase) - 1:  # nothing follows that it could link: "dressing up", "vitamin A"
             return True
-        if word in word_list(language, "articles", "linking_words"):
+        if word in language.grammar.articles or word in language.grammar.linking_words:
             return False
-        if word in word_list(language, "sometimes_linking"):  # "inside joke", "koło od roweru"
-            return len(phrase) < 3 or phrase[place + 1] in word_list(language, "linking_words")
-        return place == 0 or word not in word_list(language, "possessives")  # "My Way", but "combing my hair"
+        if word in language.grammar.sometimes_linking:  # "inside joke", "koło od roweru"
+            return len(phrase) < 3 or phrase[place + 1] in language.grammar.linking_words
+        return place == 0 or word not in language.grammar.possessive_words  # "My Way", but "combing my hair"
 
     return [place for place, word in enumerate(phrase) if is_content(place, word)]
 
@@ -83,7 +83,7 @@ def _forms(language: Language, word: Word, strictness: Strictness, alone: bool) 
     if strictness is Strictness.EXACT and not word.numeral:
         return (word.spelled,)
     first, *others = ranked_forms(language, word.spelled, alone)
-    barred = frozenset() if _takes_common_forms(language, word, alone) else commonest(language)
+    barred = frozenset() if _takes_common_forms(language, word, alone) else language.grammar.heard_all_evening
     return (first, *(form for form in others if form not in barred))
 
 
@@ -93,7 +93,7 @@ def _takes_common_forms(language: Language, word: Word, alone: bool) -> bool:
     "Mam" is no guess for "mama", nor "I think" for "thinking". But "make the bed" is one for "making the bed".
     """
     bases = dictionary_forms(language, word.spelled, alone=True)
-    return not alone and not commonest(language).isdisjoint(bases - {word.spelled} or bases)
+    return not alone and not language.grammar.heard_all_evening.isdisjoint(bases - {word.spelled} or bases)
 
 
 def _runs(count: int) -> Iterator[range]:
@@ -135,11 +135,11 @@ class _PrintedRun:
 
 
 def _heard_runs(language: Language, words: Sequence[Word], inflected: bool) -> list[_HeardRun]:
-    small, runs = word_list(language, "articles", "linking_words", "sometimes_linking"), []
+    small, runs = language.grammar.small_words, []
     for places in _runs(len(words)):
         *head, last = parts = [words[place].spelled for place in places]
         known = all(is_word(language, part) for part in parts)
-        if head and known and commonest(language).issuperset(parts):
+        if head and known and language.grammar.heard_all_evening.issuperset(parts):
             continue  # "bo ja" is no "boja"
         forms = ranked_forms(language, last) if words[places[-1]].numeral else (last,)
         keys = _keys(language, head, forms, known, printed=False)
@@ -147,8 +147,10 @@ def _heard_runs(language: Language, words: Sequence[Word], inflected: bool) -> l
             keys |= _lemma_keys(language, head, lemmas(language, last))
         if head and not small.isdisjoint(parts) and _vowels(language, parts) != _vowels(language, ["".join(parts)]):
             keys = frozenset(key for key in keys if key[0] == "sound")  # "go at" is no goat
-        particle = head and last in word_list(language, "sometimes_linking")  # "push up" is a form of "pushups"
-        runs.append(_HeardRun(places, keys, not commonest(language).isdisjoint(head if particle else parts)))
+        particle = head and last in language.grammar.sometimes_linking  # "push up" is a form of "pushups"
+        runs.append(
+            _HeardRun(places, keys, not language.grammar.heard_all_evening.isdisjoint(head if particle else parts))
+        )
     return runs
 
 

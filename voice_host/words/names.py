@@ -12,7 +12,7 @@ from voice_host.game.pieces import Team
 from voice_host.words.forms import forms_of
 from voice_host.words.language import Language
 from voice_host.words.normalising import plain
-from voice_host.words.phrasebook import everyday_words, numbers, word_list
+from voice_host.words.phrasebook import everyday_words, keys_of, numbers
 from voice_host.words.sounds import sound
 from voice_host.words.tokens import Token, tokens
 
@@ -67,7 +67,7 @@ def _roster(language: Language, teams: tuple[Team, ...]) -> list[tuple[int, str 
 
 def _is_telling(language: Language, word: Token) -> bool:
     """Whether a word of a name can stand for all of it. "The" and "2" cannot."""
-    small = word.key in language.grammar("linking_words") or word.key in word_list(language, "not_names")
+    small = word.key in language.grammar.linking_words or word.key in keys_of(language, language.talk.not_names)
     return word.number is None and len(word.written) > 1 and not small
 
 
@@ -93,8 +93,8 @@ def _plain_forms(language: Language, word: str) -> frozenset[str]:
 
 
 def _forms(language: Language, word: str) -> set[str]:
-    found = {word, *forms_of(language, word, alone=True)} if language.grammar("morfeusz") else {word}
-    for pattern, endings in language.data["talk"].get("name_endings", ()):
+    found = {word, *forms_of(language, word, alone=True)} if language.grammar.morfeusz else {word}
+    for pattern, endings in language.talk.name_endings:
         found |= {re.sub(pattern, ending.strip("-"), word) for ending in endings.split()}
     return found
 
@@ -125,13 +125,13 @@ def as_written(said: Sequence[Token]) -> str:
 
 
 def _sureness(language: Language, token: Token) -> float | None:
-    small = word_list(language, "not_names") | word_list(language, "and")
+    small = keys_of(language, language.talk.not_names, language.talk.joining)
     if token.number is not None or not token.written or token.key in small:
         return None
     capital = token.written[0].isupper()
     meant = capital and not re.search(r"[.!?]", token.before)
-    known = plain(nominative(language, token.written)) in word_list(language, "first_names")
-    known = known or token.key in word_list(language, "first_names")
+    known = plain(nominative(language, token.written)) in keys_of(language, language.talk.first_names)
+    known = known or token.key in keys_of(language, language.talk.first_names)
     if token.key in everyday_words(language):
         return 1.0 if (capital and known) or (meant and not token.written.isupper()) else None
     return 1.0 if known or meant else 0.5 * capital
@@ -141,9 +141,9 @@ def nominative(language: Language, name: str) -> str:
     """A name that was the object of a verb, as its bearer would write it: "Martę" is Marta, and "Tomka" is Tomek."""
 
     def of(word: re.Match[str]) -> str:
-        rules = language.data["talk"].get("nominatives", ())
+        rules = language.talk.nominatives
         guesses = [re.sub(ending, own, word[0]) for ending, own in rules if re.search(ending, word[0])]
-        known = (each for each in (*guesses, word[0]) if plain(each) in word_list(language, "first_names"))
+        known = (each for each in (*guesses, word[0]) if plain(each) in keys_of(language, language.talk.first_names))
         return next(known, guesses[0] if guesses else word[0])
 
     return re.sub(r"[\w']+", of, name)

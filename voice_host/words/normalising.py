@@ -64,28 +64,18 @@ def spoken_readings(language: Language, text: str) -> tuple[tuple[Word, ...], ..
     return tuple(dict.fromkeys(tuple(chain(*choice)) for choice in chain(in_step, mixed)))
 
 
-@cache
-def word_list(language: Language, *keys: str) -> frozenset[str]:
-    """The words under these keys of the grammar. An item of a list may hold several."""
-    return frozenset(word for key in keys for item in language.grammar(key) for word in item.split())
-
-
-def commonest(language: Language) -> frozenset[str]:
-    return word_list(language, "commonest", "articles", "possessives", "linking_words", "sometimes_linking")
-
-
 def spell_number(language: Language, number: int, style: str) -> str:
-    """`style` names a CLDR rule set, such as "spellout-cardinal-feminine", or a list in the language's grammar."""
-    listed = dict(language.grammar(style))
-    if not listed:
+    """`style` names a CLDR rule set, such as "spellout-cardinal-feminine", or the grammar's own "ordinals"."""
+    listed = dict(language.grammar.ordinals)
+    if style != "ordinals":
         return _number_engine(language.code).format_number(number, ruleset_names=[style]).text
     if number in listed:
-        return str(listed[number])
+        return listed[number]
     # Only the tens and the units take the listed form: "tysiąc dziewięćset osiemdziesiąty czwarty".
     last = number % (100 if number > 100 else 10)
     head = listed.get(number - last) if number < 100 else None
     head = head or spell_number(language, number - last, "spellout-numbering")
-    return f"{head} {spell_number(language, last, style)}" if last else str(head)
+    return f"{head} {spell_number(language, last, style)}" if last else head
 
 
 @cache
@@ -100,7 +90,7 @@ def _tidy(text: str) -> str:
 @cache
 def _short_forms(language: Language) -> list[tuple[re.Pattern[str], list[str]]]:
     ends_a_word = r"(?:(?<!\w)|(?!'?\w))"
-    return [(re.compile(f"(?:{short}){ends_a_word}", re.I), full) for short, *full in language.grammar("short_forms")]
+    return [(re.compile(f"(?:{short}){ends_a_word}", re.I), full) for short, *full in language.grammar.short_forms]
 
 
 def _parts(language: Language, text: str) -> Iterator[list[tuple[Word, ...]]]:
@@ -136,9 +126,9 @@ def _token(language: Language, token: re.Match[str]) -> list[tuple[Word, ...]]:
     if len(token[0]) == 1 and not _is_numeral(language, token, before[1] if before else "", after[1] if after else ""):
         return [written]
     number = _ROMAN[token[0].upper()]
-    ordinals = [spell_number(language, number, style) for style in language.grammar("ordinal_styles")[:1]]
-    titles = [frame.format(ordinal) for frame in language.grammar("after_a_name") for ordinal in ordinals if before]
-    cardinals = [spell_number(language, number, style) for style in language.grammar("number_styles")[:1]]
+    ordinals = [spell_number(language, number, style) for style in language.grammar.ordinal_styles[:1]]
+    titles = [frame.format(ordinal) for frame in language.grammar.after_a_name for ordinal in ordinals if before]
+    cardinals = [spell_number(language, number, style) for style in language.grammar.number_styles[:1]]
     found = _numerals([*titles, *ordinals, *cardinals])
     if token[0].upper() != "I" and (len(token[0]) == 1 or not token[0].isupper() or "L" in token[0]):
         found.insert(1, written)  # "Malcolm X", "Xi Jinping", "size XL"
@@ -147,7 +137,7 @@ def _token(language: Language, token: re.Match[str]) -> list[tuple[Word, ...]]:
 
 def _is_numeral(language: Language, letter: re.Match[str], before: str, after: str) -> bool:
     """Whether a lone I, V or X is one. It is in "Henry V" and "I wojna", and is not in "a kiss I think" or "X-ray"."""
-    common = commonest(language)
+    common = language.grammar.heard_all_evening
     named = bool(before) and before.casefold() not in common
     if not after:
         return named and not letter.string.startswith("-", letter.end())
@@ -155,14 +145,14 @@ def _is_numeral(language: Language, letter: re.Match[str], before: str, after: s
         return named and letter[0] not in common
     if named and before[0].isupper():
         return after.casefold() not in common or letter.start() > len(before) + 1
-    return bool(language.grammar("numerals_lead")) and after.casefold() not in common
+    return language.grammar.numerals_lead and after.casefold() not in common
 
 
 def _digits(language: Language, token: re.Match[str]) -> list[tuple[Word, ...]]:
     digits = token["digits"]
     if len(digits) > _LONGEST_NUMBER:
         return []
-    number, cardinal, ordinal = int(digits), language.grammar("number_styles"), language.grammar("ordinal_styles")
+    number, cardinal, ordinal = int(digits), language.grammar.number_styles, language.grammar.ordinal_styles
     styles = [*ordinal, *cardinal] if token[0] != digits else [*cardinal, *ordinal]
     said = [spell_number(language, number, style) for style in styles]
     if cardinal and len(digits) > 2 and number % 10:

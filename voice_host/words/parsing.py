@@ -8,9 +8,10 @@ from functools import cached_property
 
 from voice_host.messages.intents import Command, Intent
 from voice_host.words.commands import Context, Option
+from voice_host.words.denials import denies
 from voice_host.words.language import Language
 from voice_host.words.names import Closeness
-from voice_host.words.phrasebook import TemplateKind, everyday_words, homophones, numbers, phrases, word_list, wordings
+from voice_host.words.phrasebook import TemplateKind, everyday_words, homophones, keys_of, numbers, wordings
 from voice_host.words.slots import WILDCARDS, Slots, filled
 from voice_host.words.templates import MISHEARD, Match, Matcher, Template, compiled
 from voice_host.words.tokens import Token, clause_end, shortened
@@ -94,9 +95,9 @@ class Parser:
                         best[part.end] = (cost + part.cost, (*before, part))
         return best[len(self.said)][1]
 
-    def ends(self, name: str, place: int) -> dict[int, float]:
-        """Where the language's phrases of that name end, from this place on, and at what cost."""
-        found = self._matcher.matches(phrases(self.language, name), place)
+    def ends(self, templates: tuple[str, ...], place: int) -> dict[int, float]:
+        """Where these templates end, from this place on, and at what cost."""
+        found = self._matcher.matches(compiled(self.language, templates), place)
         exact = (match for match in found if not match.values(MISHEARD))
         return {match.end: match.cost for match in sorted(exact, key=lambda match: -match.cost)}
 
@@ -124,12 +125,12 @@ class Parser:
         return range(start, clause_end(self.said, part.end - 1))
 
     def _parts_from(self, place: int) -> Iterator[SentencePart]:
-        fillers = self.ends("fillers", place) | dict.fromkeys(self._skips.get(place, ()), 0.0)
+        fillers = self.ends(self.language.talk.fillers, place) | dict.fromkeys(self._skips.get(place, ()), 0.0)
         if not self._follows_number(place):  # "four, guys" is a deck, and "four guys" is not
-            fillers |= self.ends("people", place)
-        asides = self.ends("asides", place)
+            fillers |= self.ends(self.language.talk.people, place)
+        asides = self.ends(self.language.talk.asides, place)
         if not self.guessing:
-            asides |= self.ends("prefaces", place)
+            asides |= self.ends(self.language.talk.prefaces, place)
         found = [
             *self._commands(place, {*fillers, *asides}),
             *(SentencePart(PartRole.FILLER, place, end, _ASIDE + cost) for end, cost in fillers.items()),
@@ -145,14 +146,13 @@ class Parser:
             yield SentencePart(PartRole.OTHER, place, end, _OTHER + _OTHER_WORD * (end - place))
 
     def _keeps_denials(self, part: SentencePart) -> bool:
-        """A denial belongs to the words after it, unless a comma or a new sentence follows: "no foul", "no, foul"."""
-        said, denials = self.said, word_list(self.language, "denials")
+        """A part is not cut off from a denial of it, and takes in none that a comma sets apart: "no, foul"."""
+        said, denials = self.said, keys_of(self.language, self.language.talk.denials)
         for place in range(part.start, part.end - 1):
             until = min(max(self._skips.get(place + 1, [place + 1])), part.end - 1)
             if said[place].key in denials and any(token.ends_clause for token in said[place:until]):
                 return False
-        last = said[part.end - 1]
-        return last.key not in denials or last.ends_clause or said[part.end].key in word_list(self.language, "openers")
+        return part.end == len(said) or not denies(self.language, said[part.end - 1], said[part.end].key)
 
     def _commands(self, place: int, aside_ends: set[int]) -> list[SentencePart]:
         found = [
@@ -215,7 +215,9 @@ def _is_loose(match: Match) -> bool:
 def _skips(language: Language, said: Sequence[Token], guessing: bool) -> dict[int, list[int]]:
     """The stretches that a template may pass over, as their ends by their start."""
     literal = Matcher(said, [frozenset()] * len(said), {}, lambda slot, place: ())
-    templates = [phrases(language, name) for name in ("noises", *["skipped"] * (not guessing))]
+    templates = [
+        compiled(language, texts) for texts in (language.talk.noises, () if guessing else language.talk.skipped)
+    ]
     found = {
         place: [match.end for template in templates for match in literal.matches(template, place)]
         for place in range(len(said))

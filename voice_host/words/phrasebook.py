@@ -1,4 +1,4 @@
-"""The templates and word lists of a language's `[talk]` table, compiled when they are first needed."""
+"""The templates and word lists of a language, compiled when they are first needed."""
 
 import re
 from collections import defaultdict
@@ -29,29 +29,36 @@ class TemplateKind(StrEnum):
 @cache
 def wordings(language: Language, command: Command, kind: TemplateKind) -> Template:
     if kind is TemplateKind.WAYS:
-        return compiled(language, tuple(language.data["commands"].get(command, ())))
-    return compiled(language, tuple(language.data["talk"].get(command, {}).get(kind, ())))
+        return compiled(language, language.commands.get(command, ()))
+    return compiled(language, getattr(language.templates.get(command), kind, ()))
 
 
 @cache
-def phrases(language: Language, name: str) -> Template:
-    """Templates that belong to no command, such as the "asides"."""
-    return compiled(language, tuple(language.data["talk"].get(name, ())))
+def keys_of(language: Language, *lists: str) -> frozenset[str]:
+    """The words of these lists of `language.talk`, as tokens have them."""
+    return frozenset(key for word in " ".join(lists).split() for key in keys(language, word))
 
 
-@cache
 def word_list(language: Language, name: str) -> frozenset[str]:
-    return frozenset(key for word in language.data["talk"].get(name, "").split() for key in keys(language, word))
+    """Deprecated: call `denials.is_denied`."""
+    return keys_of(language, getattr(language.talk, name))
+
+
+def around_commands(language: Language) -> list[Template]:
+    """What may be said beside any command."""
+    talk = language.talk
+    lists = (talk.noises, talk.skipped, talk.fillers, talk.people, talk.asides, talk.prefaces)
+    return [compiled(language, texts) for texts in lists]
 
 
 @cache
 def numbers(language: Language) -> Mapping[str, int]:
     """Every word that counts, with its value."""
-    talk = language.data["talk"]
+    talk = language.talk
     return {
         leaf.word: int(value)
-        for name in talk["counting"]
-        for value, text in talk["lists"][name].items()
+        for name in talk.counting
+        for value, text in talk.lists[name].items()
         for leaf in leaves([compiled(language, (text,))])
     }
 
@@ -60,33 +67,33 @@ def numbers(language: Language) -> Mapping[str, int]:
 def everyday_words(language: Language) -> frozenset[str]:
     """The words that the templates spell out. Such a word is unlikely to be a name."""
     templates = [wordings(language, command, kind) for command in Command for kind in TemplateKind]
-    templates += [
-        phrases(language, name) for name in ("noises", "skipped", "fillers", "people", "asides", "prefaces", "doubts")
-    ]
-    guards = word_list(language, "denials") | word_list(language, "conditions")
+    templates += [*around_commands(language), compiled(language, language.talk.doubts)]
+    guards = keys_of(language, language.talk.denials, language.talk.conditions)
     return guards.union(numbers(language), (leaf.word for leaf in leaves(templates) if leaf.word))
 
 
 def homophones(language: Language, token: Token) -> frozenset[str]:
     """The words of the short wordings that a recogniser may have meant by this one."""
-    if token.key in word_list(language, "conditions") and not token.ends_clause:  # "czy to faul" holds no "trzy"
+    if (
+        token.key in keys_of(language, language.talk.conditions) and not token.ends_clause
+    ):  # "czy to faul" holds no "trzy"
         return frozenset()
     return _homophones(language, token.written.casefold()) - {token.key}
 
 
 @lru_cache(maxsize=2048)
 def _homophones(language: Language, word: str) -> frozenset[str]:
-    listed = language.data["talk"].get("misheard", {}).get(word, "")
+    listed = language.talk.misheard.get(word, "")
     alike = _by_sound(language).get(sound(language, word), set()) if word else set()
     return frozenset({*alike, *(keys(language, listed) if listed else ())})
 
 
 @cache
 def _by_sound(language: Language) -> Mapping[str, set[str]]:
-    talk = language.data["talk"]
-    counting = [talk["lists"][name] for name in talk["counting"]]
+    talk = language.talk
+    counting = [talk.lists[name] for name in talk.counting]
     found = defaultdict(set)
-    for word in _written([language.data["commands"], counting, language.data["host"]]):
+    for word in _written([language.commands, counting, language.host]):
         if len(own := keys(language, word)) == 1:
             found[sound(language, word)].add(own[0])
     return found

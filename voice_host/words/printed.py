@@ -3,7 +3,7 @@
 import re
 
 from voice_host.words.language import Language
-from voice_host.words.normalising import commonest, word_list, words
+from voice_host.words.normalising import words
 
 _HINT = re.compile(r"\([^()]*\)|\[[^\[\]]*\]|\{[^{}]*\}")
 # These slashes are part of the phrase: "24/7", "km/h", "AC/DC".
@@ -19,10 +19,10 @@ def alternatives(language: Language, text: str) -> list[str]:
         return [text]
     if one_word := _WORD_CHOICE.fullmatch(text):
         # After an article or a preposition only one word changes: "taking a bath/shower", "washing his/her hands".
-        small = word_list(language, "articles", "possessives", "linking_words")
+        small = language.grammar.articles | language.grammar.possessive_words | language.grammar.linking_words
         if not small.isdisjoint(words(one_word["before"])[-1:] + words(one_word["choice"])[:1]):
             return [one_word["before"] + word + one_word["after"] for word in one_word["choice"].split("/")]
     found = [part.strip() for part in text.split("/") if words(part)]
-    if not found or any(commonest(language).issuperset(words(part)) for part in found):  # "Face/Off"
+    if not found or any(language.grammar.heard_all_evening.issuperset(words(part)) for part in found):  # "Face/Off"
         return [text]
     return found

@@ -8,7 +8,7 @@ from voice_host.messages.intents import Command, Intent, Topic
 from voice_host.words import names
 from voice_host.words.language import Language
 from voice_host.words.names import Closeness, Mention
-from voice_host.words.phrasebook import homophones, numbers, word_list
+from voice_host.words.phrasebook import homophones, keys_of, numbers
 from voice_host.words.templates import MISHEARD, MISHEARD_COST, Match
 from voice_host.words.tokens import Token, clause_end
 
@@ -61,7 +61,7 @@ class Slots:
                 total *= value
             elif value is not None and (not total or (total >= 20 and total % (10 if value < 10 else 100) == 0)):
                 total += value
-            elif total >= 100 and token.key in word_list(self._language, "and"):
+            elif total >= 100 and token.key in keys_of(self._language, self._language.talk.joining):
                 continue
             else:
                 return
@@ -90,7 +90,7 @@ class Slots:
 
     def _list_of_names(self, place: int) -> _Fillings:
         """Nothing but the words themselves says that they are names, so most of them must look it."""
-        said, joining = self._said, word_list(self._language, "and")
+        said, joining = self._said, keys_of(self._language, self._language.talk.joining)
         with_commas = any(token.ends_clause for token in said[place:-1])
         no_capitals = all(token.written == token.written.lower() for token in said)
         listed: list[str] = []
@@ -127,7 +127,7 @@ class Slots:
             yield from ((each, _WILDCARD_COST * (each - place), None) for each in ends)
 
     def _unguarded(self, place: int, end: int) -> int:
-        guards = word_list(self._language, "denials") | word_list(self._language, "conditions")
+        guards = keys_of(self._language, self._language.talk.denials, self._language.talk.conditions)
         return next((each for each in range(place, end) if self._said[each].key in guards), end)
 
 

@@ -84,7 +84,7 @@ def phonemes(language: Language, text: str) -> str | None:
 def sound(language: Language, word: str) -> str:
     """A key that is equal for words that sound the same. Without espeak-ng, spelling rules stand in."""
     key = phonemes(language, word)
-    rules = language.grammar("same_sounds" if key else "same_spellings")
+    rules = language.grammar.same_sounds if key else language.grammar.same_spellings
     key = key or word
     for pattern, replacement in rules:
         key = re.sub(pattern, replacement, key)

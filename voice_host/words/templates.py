@@ -65,13 +65,13 @@ def compiled(language: Language, texts: tuple[str, ...]) -> Template:
 
 
 def _compile(language: Language, expression: hassil.Expression) -> Template:
-    talk = language.data["talk"]
+    talk = language.talk
     match expression:
         case hassil.TextChunk():
             return _words(language, expression.text)
         case hassil.RuleReference():
-            return compiled(language, (talk["parts"][expression.rule_name],))
-        case hassil.ListReference() if expression.list_name in talk["lists"]:
+            return compiled(language, (talk.parts[expression.rule_name],))
+        case hassil.ListReference() if expression.list_name in talk.lists:
             return _list(language, expression.list_name, expression.slot_name)
         case hassil.ListReference():
             return Template(slot=expression.list_name, field=expression.slot_name, first=None)
@@ -86,7 +86,7 @@ def _compile(language: Language, expression: hassil.Expression) -> Template:
 def _list(language: Language, name: str, field: str) -> Template:
     return _choice(
         _row([compiled(language, (text,)), Template(field=field, value=_value(key), optional=True)])
-        for key, text in language.data["talk"]["lists"][name].items()
+        for key, text in language.talk.lists[name].items()
     )
 
 
@@ -111,7 +111,7 @@ def _by_word(items: Sequence[hassil.Expression]) -> list[list[hassil.Expression]
 def _whole_word(language: Language, pieces: list[hassil.Expression]) -> Template:
     if len(pieces) == 1:
         return _compile(language, pieces[0])
-    parts = language.data["talk"]["parts"]
+    parts = language.talk.parts
     endings = {each.rule_name for each in pieces if isinstance(each, hassil.RuleReference)}
     rules = {name: hassil.parse_sentence(parts[name]) for name in endings}
     spellings = hassil.sample_expression(hassil.Sequence(pieces), expansion_rules=rules)

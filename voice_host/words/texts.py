@@ -18,5 +18,4 @@ def write_in(language: Language) -> None:
 def localised(key: str, /, **values: object) -> str:
     """`localised("doctor.to_mend", count=2)` fills in the entry `to_mend` of `[texts.doctor]`."""
     table, name = key.split(".")
-    wording: str = load_language(os.environ.get(VARIABLE, "en")).data["texts"][table][name]
-    return wording.format(**values)
+    return load_language(os.environ.get(VARIABLE, "en")).texts[table][name].format(**values)

@@ -85,8 +85,8 @@ def without(said: Sequence[Token], places: Container[int]) -> tuple[Token, ...]:
 def keys(language: Language, word: str) -> tuple[str, ...]:
     """A word's key, or a contraction's keys."""
     spelled = word.casefold()
-    spelled = language.data["talk"].get("short_forms", {}).get(spelled, spelled)
-    for ending, full in language.data["talk"].get("short_endings", {}).items():
+    spelled = language.talk.short_forms.get(spelled, spelled)
+    for ending, full in language.talk.short_endings.items():
         if spelled.endswith(ending) and spelled != ending:
             spelled = f"{spelled.removesuffix(ending)} {full}"
     return tuple(plain(part) for part in spelled.split())
@@ -94,5 +94,5 @@ def keys(language: Language, word: str) -> tuple[str, ...]:
 
 def number_word(language: Language, number: int | str, kind: str = "cardinal") -> str:
     """The first form in one of the language's lists, or the digits where it has none."""
-    forms: str = language.data["talk"]["lists"][kind].get(str(number), str(number))
+    forms = language.talk.lists[kind].get(str(number), str(number))
     return forms.split("|")[0]

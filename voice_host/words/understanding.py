@@ -12,7 +12,7 @@ from voice_host.words.commands import Context, option
 from voice_host.words.language import Language
 from voice_host.words.names import Closeness
 from voice_host.words.parsing import Parser, PartRole, SentencePart
-from voice_host.words.phrasebook import TemplateKind, word_list, wordings
+from voice_host.words.phrasebook import TemplateKind, keys_of, wordings
 from voice_host.words.tokens import Token, tokens, without
 
 C = Command
@@ -103,7 +103,9 @@ def _may_stand(parser: Parser, part: SentencePart, meant: Command, own: Sequence
         return sure or apart
     if part.role not in (PartRole.REMARK, PartRole.OTHER):
         return True
-    doubted = any(clause.stop in parser.ends("doubts", place) for place in (clause.start, part.start))
+    doubted = any(
+        clause.stop in parser.ends(parser.language.talk.doubts, place) for place in (clause.start, part.start)
+    )
     if (doubted and meant not in _QUESTIONS) or all(each.misheard for each in own):
         return False
     # One strange word beside an awaited answer is an oath or a pet name: "Blimey, five". Beside a name, it is talk.
@@ -114,14 +116,14 @@ def _may_stand(parser: Parser, part: SentencePart, meant: Command, own: Sequence
 
 def _is_asked(parser: Parser, part: SentencePart) -> bool:
     """Whether it is a question about the command, as "foul, right?" is, and no request, as "can we go on?" is."""
-    said = parser.said
+    said, talk = parser.said, parser.language.talk
     start = parser.clause(part).start
     until = part.start if part.command in _RULINGS else part.end
     # "Can you accept that?" asks for a ruling, but "can we accept that?" asks about one.
-    requests = word_list(parser.language, "you" if part.command in _RULINGS else "requests")
+    requests = keys_of(parser.language, talk.you if part.command in _RULINGS else talk.requests)
     if part.command not in _NEVER_ASKED or any(token.key in requests for token in said[start:until]):
         return False
-    if part.command in _RULINGS and said[start].key in word_list(parser.language, "asking"):
+    if part.command in _RULINGS and said[start].key in keys_of(parser.language, parser.language.talk.asking):
         return True
     later = (other for other in parser.parts if other.start >= part.end)
     end = next((other.start for other in later if not (other.slight or other.role is PartRole.FILLER)), len(said))
@@ -139,14 +141,14 @@ def _choose(parser: Parser, given: Sequence[SentencePart]) -> Intent | None:
     if any(part.command is C.NO for part in given):  # "no, go ahead"
         given = [part for part in given if part.slight or part.command is not C.YES]
     # "Wait, what was that?" must hold the ruling.
-    greetings = word_list(parser.language, "greetings")
+    greetings = keys_of(parser.language, parser.language.talk.greetings)
     if any(part.command is C.PROTEST and parser.said[part.start].key not in greetings for part in given):
         given = [part for part in given if part.command not in _QUESTIONS]
     rivals = [part for part in given if weight(part) == max(map(weight, given))]
     for earlier, later in pairwise(rivals):
         if earlier.intent == later.intent or earlier.command is later.command is C.NAMES:
             continue
-        if any(parser.ends("corrections", place) for place in range(earlier.end, later.start + 1)):
+        if any(parser.ends(parser.language.talk.corrections, place) for place in range(earlier.end, later.start + 1)):
             rivals = rivals[rivals.index(later) :]
         elif parser.guessing or _run_together(parser, earlier, later):
             return None

@@ -3,13 +3,12 @@
 from dataclasses import dataclass
 from functools import cache
 
-from voice_host.messages.intents import Command
 from voice_host.words.commands import Context
 from voice_host.words.language import Language
 from voice_host.words.names import name_words
 from voice_host.words.normalising import readings
 from voice_host.words.parsing import kinds
-from voice_host.words.phrasebook import phrases, wordings
+from voice_host.words.phrasebook import around_commands, wordings
 from voice_host.words.templates import Template, compiled, leaves
 
 
@@ -24,9 +23,8 @@ class KeyWords:
 
 
 def key_words(language: Language) -> KeyWords:
-    own = language.data["talk"]["key_words"]
-    accept, foul, give_up = (tuple(own[command]) for command in (Command.ACCEPT, Command.FOUL, Command.GIVE_UP))
-    return KeyWords(accept, foul, give_up, tuple(language.data["host"]))
+    own = language.talk.key_words
+    return KeyWords(own.accept, own.foul, own.give_up, language.host)
 
 
 def sentences(language: Language, context: Context) -> tuple[str, ...]:
@@ -39,13 +37,13 @@ def sentences(language: Language, context: Context) -> tuple[str, ...]:
 
 def vocabulary(language: Language, context: Context) -> frozenset[str]:
     """Every word that the templates allow now, with or without "host"."""
-    templates = [phrases(language, name) for name in ("noises", "skipped", "fillers", "people", "asides", "prefaces")]
+    templates = around_commands(language)
     for option in context.options:
         own = kinds(option, addressed=True, in_round=context.in_round)
         templates += [wordings(language, option.command, kind) for kind in own]
     # Without the denials, a recogniser that knows only these words would write "no foul" as "foul".
-    lists = (language.data["talk"].get(name, "") for name in ("denials", "conditions"))
-    return frozenset(language.data["host"]).union(
+    lists = (language.talk.denials, language.talk.conditions)
+    return frozenset(language.host).union(
         *(_words(language, template) for template in templates),
         *(text.split() for text in lists),
         name_words(language, context.teams),
@@ -56,5 +54,5 @@ def vocabulary(language: Language, context: Context) -> frozenset[str]:
 def _words(language: Language, template: Template) -> frozenset[str]:
     found = leaves([template])
     if any(leaf.slot == "number" for leaf in found):
-        found += leaves(compiled(language, (f"{{{name}}}",)) for name in language.data["talk"]["counting"])
+        found += leaves(compiled(language, (f"{{{name}}}",)) for name in language.talk.counting)
     return frozenset(leaf.spelled for leaf in found if leaf.word)

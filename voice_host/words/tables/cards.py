@@ -1,0 +1,18 @@
+"""cards.toml, whose comments explain the keys."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class CardsTable:
+    title_words: tuple[str, ...]
+    maybe_phrase: tuple[str, ...]
+    ignored: tuple[str, ...]
+    groups: tuple[str, ...]
+    dictionaries: tuple[str, ...]
+    too_common: tuple[str, ...]
+    columns: Mapping[str, tuple[str, ...]]
+    modes: Mapping[str, tuple[str, ...]]
+    flags: Mapping[str, tuple[str, ...]]
+    colours: Mapping[str, tuple[str, ...]]
