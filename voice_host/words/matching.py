@@ -224,10 +224,6 @@ class Guesses:
             self._targets += targets
             self._printed += targets[:1] if printed else []
 
-    @property
-    def content_words(self) -> tuple[str, ...]:
-        return tuple(target.words[place].spelled for target in self._printed[:1] for place in target.content)
-
     def hear(self, text: str) -> bool:
         """Whether this utterance completes a guess. At loose strictness its words are remembered."""
         heard = self._read(text)

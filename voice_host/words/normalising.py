@@ -32,10 +32,6 @@ class Word:
     spelled: str  # lower case, with accents and apostrophes
     numeral: bool = False  # it was written in digits, so it has no grammatical form of its own
 
-    @property
-    def plain(self) -> str:
-        return plain(self.spelled)
-
 
 @lru_cache(maxsize=4096)
 def plain(word: str) -> str:

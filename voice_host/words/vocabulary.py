@@ -6,7 +6,6 @@ from functools import cache
 from voice_host.words.commands import Context
 from voice_host.words.language import Language
 from voice_host.words.names import name_words
-from voice_host.words.normalising import readings
 from voice_host.words.parsing import kinds
 from voice_host.words.phrasebook import around_commands, wordings
 from voice_host.words.templates import Template, compiled, leaves
@@ -25,14 +24,6 @@ class KeyWords:
 def key_words(language: Language) -> KeyWords:
     own = language.talk.key_words
     return KeyWords(own.accept, own.foul, own.give_up, language.host)
-
-
-def sentences(language: Language, context: Context) -> tuple[str, ...]:
-    """The short wordings that count now, alone and after "host": in lower case, with their numbers spelled."""
-    bare = [way for option in context.options if not option.needs_host for way in option.ways]
-    called = [f"{language.host_word} {way}" for option in context.options for way in option.ways]
-    spelled = (" ".join(word.spelled for word in readings(language, text)[0]) for text in (*bare, *called))
-    return tuple(dict.fromkeys((*spelled, language.host_word)))
 
 
 def vocabulary(language: Language, context: Context) -> frozenset[str]:
