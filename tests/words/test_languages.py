@@ -17,6 +17,7 @@ from voice_host.system.errors import BadInput
 from voice_host.words.denials import is_denied
 from voice_host.words.language import FOLDER, available, load_language
 from voice_host.words.lines import Lines
+from voice_host.words.templates import compiled
 
 SOURCE = Path(voice_host.__file__).parent
 ENGLISH = load_language("en")
@@ -113,6 +114,12 @@ def test_a_fault_is_named_with_its_file_and_key(folder, file, old, new, message)
     path.write_text(path.read_text(encoding="utf-8").replace(old, new, 1), encoding="utf-8")
     with pytest.raises(BadInput, match=f"{re.escape(str(path))}: .*{re.escape(message)}"):
         load_language(folder)
+
+
+@pytest.mark.parametrize("template", ["(take|have", "take] four", "[take) four", "<chose> four"])
+def test_a_broken_template_is_quoted(template):
+    with pytest.raises(BadInput, match=re.escape(template)):
+        compiled(ENGLISH, (template,))
 
 
 @pytest.mark.parametrize(

@@ -1,21 +1,22 @@
-"""Sentence templates: hassil's notation, matched word by word.
+"""Sentence templates, matched word by word. docs/talk.md has the notation, and why hassil does not do this."""
 
-hassil's own matcher takes a whole sentence, letter for letter. Here a template may cover any stretch of an utterance,
-pass over a stray word and take a word for its homophone, so only hassil's parser and sampler are used.
-"""
-
+import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
+from itertools import groupby, product
 from typing import Any, NamedTuple
 
-import hassil
-
+from voice_host.system.errors import BadInput
 from voice_host.words.language import Language
 from voice_host.words.tokens import Token, keys
 
 MISHEARD = "misheard"  # the field that is set where a word was taken for its homophone
 MISHEARD_COST, _SKIP_COST, _MOST_SKIPPED = 0.6, 0.05, 5
+_PIECE = re.compile(r"<\w+>|\{[\w:]+\}|[^][()|<{ ]+|.")
+_BRACKETS = {"(": ")", "[": "]"}
+
+_Rows = list[list["str | _Rows"]]  # a choice, as it is written
 
 
 class Match(NamedTuple):
@@ -61,25 +62,56 @@ def leaves(templates: Iterable[Template]) -> list[Template]:
 @cache
 def compiled(language: Language, texts: tuple[str, ...]) -> Template:
     """A template for any of these."""
-    return _choice(_compile(language, hassil.parse_sentence(text).expression) for text in texts)
+    try:
+        return _compile(language, [row for text in texts for row in _parse(text)])
+    except (KeyError, ValueError) as error:
+        raise BadInput(f"language {language.code}: {error} is out of place in one of {texts}") from None
 
 
-def _compile(language: Language, expression: hassil.Expression) -> Template:
-    talk = language.talk
-    match expression:
-        case hassil.TextChunk():
-            return _words(language, expression.text)
-        case hassil.RuleReference():
-            return compiled(language, (talk.parts[expression.rule_name],))
-        case hassil.ListReference() if expression.list_name in talk.lists:
-            return _list(language, expression.list_name, expression.slot_name)
-        case hassil.ListReference():
-            return Template(slot=expression.list_name, field=expression.slot_name, first=None)
-        case hassil.Alternative():
-            return _choice(_compile(language, item) for item in expression.items)
-        case hassil.Sequence():
-            return _row(_whole_word(language, pieces) for pieces in _by_word(expression.items))
-    raise ValueError(f"a template cannot hold {expression}")
+def _parse(text: str) -> _Rows:
+    pieces = iter(_PIECE.findall(" ".join(text.split())))
+
+    def until(closing: str) -> _Rows:
+        rows: _Rows = [[]]
+        while (piece := next(pieces, "")) != closing:
+            if piece in ("", *_BRACKETS.values()):
+                raise ValueError("a bracket")
+            if piece == "|":
+                rows.append([])
+            else:
+                rows[-1].append(until(_BRACKETS[piece]) if piece in _BRACKETS else piece)
+        return [*rows, []] if closing == "]" else rows
+
+    return until("")
+
+
+def _compile(language: Language, rows: _Rows) -> Template:
+    return _choice(
+        _row(_word(language, *pieces) for space, pieces in groupby(row, lambda piece: piece == " ") if not space)
+        for row in rows
+    )
+
+
+def _word(language: Language, piece: str | _Rows, *endings: str | _Rows) -> Template:
+    """Of pieces with no space between them, as in "zalicz(am|one)"."""
+    if endings:
+        return _choice(_words(language, text) for text in _spellings(language, [[piece, *endings]]))
+    if isinstance(piece, list):
+        return _compile(language, piece)
+    if piece.startswith("<"):
+        return compiled(language, (language.talk.parts[piece[1:-1]],))
+    if not piece.startswith("{"):
+        return _words(language, piece)
+    name, _, field = piece[1:-1].partition(":")
+    if name in language.talk.lists:
+        return _list(language, name, field or name)
+    return Template(slot=name, field=field or name, first=None)
+
+
+def _spellings(language: Language, piece: str | _Rows) -> Iterable[str]:
+    if isinstance(piece, str):
+        return _spellings(language, _parse(language.talk.parts[piece[1:-1]])) if piece.startswith("<") else [piece]
+    return ["".join(texts) for row in piece for texts in product(*(_spellings(language, each) for each in row))]
 
 
 @cache
@@ -92,30 +124,6 @@ def _list(language: Language, name: str, field: str) -> Template:
 
 def _value(key: str) -> int | str:
     return int(key) if key.lstrip("-").isdigit() else key
-
-
-def _by_word(items: Sequence[hassil.Expression]) -> list[list[hassil.Expression]]:
-    """Groups the items that have no space between them, as in "zalicz(am|one)"."""
-    groups: list[list[hassil.Expression]] = [[]]
-    for item in items:
-        text = item.text if isinstance(item, hassil.TextChunk) else "-"
-        if text.startswith(" "):
-            groups.append([])
-        if text.strip():
-            groups[-1].append(item)
-        if text.endswith(" "):
-            groups.append([])
-    return [group for group in groups if group]
-
-
-def _whole_word(language: Language, pieces: list[hassil.Expression]) -> Template:
-    if len(pieces) == 1:
-        return _compile(language, pieces[0])
-    parts = language.talk.parts
-    endings = {each.rule_name for each in pieces if isinstance(each, hassil.RuleReference)}
-    rules = {name: hassil.parse_sentence(parts[name]) for name in endings}
-    spellings = hassil.sample_expression(hassil.Sequence(pieces), expansion_rules=rules)
-    return _choice(_words(language, text) for text in spellings)
 
 
 @cache
