@@ -19,16 +19,16 @@ def models(
 ) -> None:
     """List the speech models and voices and where they are, or download them."""
     from voice_host.models import fetching
-    from voice_host.models.catalogue import catalogue, check_engine
+    from voice_host.models.catalogue import catalogue, engines
     from voice_host.models.finding import cache_folder, location
     from voice_host.models.folders import remove_scratch
     from voice_host.sound.natural import natural_voice
 
-    check_engine(engine)
+    alone = engines(engine) == (engine,)
     language = language_for(lang)
-    entries = [entry for entry in catalogue() if name in (None, entry.name) and engine in (None, entry.engine)]
+    entries = [entry for entry in catalogue() if name in (None, entry.name) and (entry.engine == engine or not alone)]
     if fetch and name is None:
-        voice = None if engine else natural_voice(language.code, None)
+        voice = None if alone else natural_voice(language.code, None)
         entries = fetching.wanted(language, engine, voice)
     elif lang is not None:
         entries = [entry for entry in entries if entry.serves(language.code)]

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
 
-from voice_host.storage.settings import ENGINES
+from voice_host.storage.settings import BOTH, ENGINES
 from voice_host.system import shipped
 from voice_host.system.errors import BadInput
 
@@ -39,6 +39,12 @@ def listings(engine: str, code: str) -> list[Listing]:
     return [entry for entry in catalogue() if entry.engine == engine and entry.serves(code)]
 
 
-def check_engine(engine: str | None) -> None:
-    if engine not in (None, *ENGINES):
-        raise BadInput(f"unknown engine {engine!r}: choose {' or '.join(ENGINES)}")
+def engines(choice: str | None) -> tuple[str, ...]:
+    """Those that a value of --engine allows."""
+    check_engine(choice)
+    return ENGINES if choice in (None, BOTH) else (choice,)
+
+
+def check_engine(choice: str | None) -> None:
+    if choice not in (None, *ENGINES, BOTH):
+        raise BadInput(f"unknown engine {choice!r}: choose {', '.join(ENGINES)} or {BOTH}")

@@ -6,11 +6,10 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from voice_host.models import download
-from voice_host.models.catalogue import Listing, listings
+from voice_host.models.catalogue import Listing, engines, listings
 from voice_host.models.download import Fetching, Offline
 from voice_host.models.finding import Model, Report, cache_folder, find_models, location
 from voice_host.models.folders import RAW_WHISPER, SIZES, kind_of
-from voice_host.storage.settings import ENGINES
 from voice_host.system.errors import Unavailable
 from voice_host.words.language import Language
 from voice_host.words.texts import localised
@@ -37,14 +36,14 @@ News = Fetching | Fetched | NotFetched
 
 def wanted(language: Language, engine: str | None, voice: Listing | None = None) -> list[Listing]:
     """The best model of each engine in use, and the voice. Whisper, by far the largest, comes last."""
-    best = [entry for each in ([engine] if engine else ENGINES) for entry in listings(each, language.code)[:1]]
+    best = [entry for each in engines(engine) for entry in listings(each, language.code)[:1]]
     return sorted(filter(None, [*best, voice]), key=lambda entry: entry.engine == "whisper")
 
 
 def missing(entries: Sequence[Listing], found: Sequence[Model]) -> list[Listing]:
     """Any model of an engine stands in for its best one."""
-    engines = {model.engine for model in found}
-    return [entry for entry in entries if entry.engine not in engines and location(entry) is None]
+    present = {model.engine for model in found}
+    return [entry for entry in entries if entry.engine not in present and location(entry) is None]
 
 
 def how_to_fetch(entry: Listing) -> str:

@@ -10,7 +10,7 @@ from pathlib import Path
 from platformdirs import user_cache_path
 
 from voice_host.models import download
-from voice_host.models.catalogue import Listing, catalogue, check_engine, listings
+from voice_host.models.catalogue import Listing, catalogue, engines, listings
 from voice_host.models.folders import RAW_WHISPER, engine_of, kind_of
 from voice_host.storage.settings import ENGINES
 from voice_host.system.errors import BadInput, Unavailable
@@ -35,10 +35,10 @@ def cache_folder() -> Path:
 
 def find_models(language: Language, engine: str | None, folder: Path | None, report: Report) -> tuple[Model, ...]:
     """The one in `folder`, or else the best on the disk for each engine that `engine` allows, Vosk's first."""
-    check_engine(engine)
+    allowed = engines(engine)
     if folder is not None:
         return (_named(folder, engine, report),)
-    return tuple(filter(None, (_present(language, each, report) for each in ([engine] if engine else ENGINES))))
+    return tuple(filter(None, (_present(language, each, report) for each in allowed)))
 
 
 def location(entry: Listing) -> Path | None:
@@ -90,7 +90,7 @@ def _named(folder: Path, engine: str | None, report: Report) -> Model:
             f"--model {folder}: this is no whole model. Vosk's holds am/final.mdl, conf and graph; "
             "Whisper's holds config.json, tokenizer.json and model.bin or model.safetensors"
         )
-    if engine not in (None, found):
+    if found not in engines(engine):
         raise BadInput(f"--model {folder}: this is a {found} model, but --engine is {engine}")
     folder = folder.absolute()
     return Model(found, folder.name, _converted(folder, report) if kind_of(folder) == RAW_WHISPER else folder)

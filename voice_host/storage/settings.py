@@ -17,6 +17,7 @@ from voice_host.words.language import available
 FILE = "settings.toml"
 USUAL_VOLUME = 80
 ENGINES = ("vosk", "whisper")
+BOTH = "both"
 _TEMPLATE = f"""\
 # Settings for voice-host. Take the # off a line to use it. A flag on the command line wins, and is remembered here.
 # language = "en"          # {" or ".join(available())}
@@ -25,7 +26,7 @@ _TEMPLATE = f"""\
 # voice = "en-gb"          # `voice-host doctor` lists some
 # rate = 170               # words a minute, 80 to 400
 # volume = 80              # per cent
-# engine = "vosk"          # vosk or whisper
+# engine = "both"          # vosk, whisper or both
 
 """
 
@@ -65,7 +66,7 @@ _ALLOWED = {
     "voice": _NAME,
     "rate": _between(80, 400),
     "volume": _between(0, 100),
-    "engine": _one_of(ENGINES),
+    "engine": _one_of((*ENGINES, BOTH)),
 }
 
 
