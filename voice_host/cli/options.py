@@ -17,7 +17,9 @@ Lang = Annotated[
 StrictnessOption = Annotated[
     Strictness | None, typer.Option("--strictness", help="How close a guess must be. Default: normal.")
 ]
-Engine = Annotated[str | None, typer.Option("--engine", metavar="vosk|whisper|both", help="The speech recogniser. Default: both.")]
+Engine = Annotated[
+    str | None, typer.Option("--engine", metavar="vosk|whisper|both", help="The speech recogniser. Default: both.")
+]
 ModelFolder = Annotated[Path | None, typer.Option("--model", metavar="DIR", help="A folder that holds a model.")]
 DataFolder = Annotated[
     Path | None, typer.Option("--data-dir", metavar="DIR", help="Where games and settings are kept.")

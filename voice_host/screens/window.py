@@ -9,6 +9,7 @@ import tempfile
 import threading
 import time
 from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from voice_host.screens.window_process import PROFILE, Launch
@@ -36,7 +37,7 @@ _CHROMIUM_FLAGS = (
     "--password-store=basic",  # or the desktop asks to unlock its keyring
     "--use-mock-keychain",
     "--disable-extensions",
-    "--disable-features=Translate,MediaRouter",
+    "--disable-features=Translate,MediaRouter,msImplicitSignin",  # Edge would sign in with Windows' account
     "--disable-background-networking",
     "--disable-component-update",
     "--disable-sync",
@@ -56,8 +57,11 @@ _FIREFOX_PREFERENCES = {
     "network.connectivity-service.enabled": False,
     "network.dns.disabled": True,
     "network.proxy.type": 0,
+    "network.trr.mode": 5,  # no names are looked up over HTTPS either
     "termsofuse.bypassNotification": True,
 }
+# Crash reports go to the user's own browser folder, whichever profile is in use.
+_NO_CRASH_REPORTS = {"BREAKPAD_DUMP_LOCATION": PROFILE, "MOZ_CRASHREPORTER_DISABLE": "1"}
 _SNAPS = Path("/snap/bin")
 _STARTING = 10.0  # seconds in which a browser that fails counts as one that does not start
 _CLOSING = 5.0
@@ -112,27 +116,42 @@ def find_browsers() -> list[str]:
 
 def open_window(url: str, failed: Callable[[str], None] = lambda failure: None) -> Window:
     """Returns without waiting for the browser."""
-    return Window([_launch(browser, url) for browser in find_browsers()], failed)
+    return Window([launch for browser in find_browsers() for launch in _launches(browser, url)], failed)
 
 
-def _launch(browser: str, url: str) -> Launch:
+def _launches(browser: str, url: str) -> list[Launch]:
     if browser == shutil.which(_opener()[0]):
-        return Launch([*_opener(), url])
+        return [Launch([*_opener(), url])]
     name = Path(browser).stem.lower()
     snap = name.removesuffix("-browser")  # Ubuntu's chromium-browser starts the snap called chromium
     if (_SNAPS / snap).exists():
         # A snap has a /tmp of its own, so it would not see a profile in ours.
-        folder, env = Path.home() / "snap" / snap / "common", {}
+        folder, env = Path.home() / "snap" / snap / "common", _NO_CRASH_REPORTS
     else:
-        # A killed browser leaves its lock and shared memory files in TMPDIR, so that is the profile too.
-        folder, env = _temporary_folder(), {"TMPDIR": PROFILE}
+        folder, env = _temporary_folder(), _NO_CRASH_REPORTS | _home_in_profile()
     if name in _FIREFOXES:
         lines = "".join(f'user_pref("{key}", {json.dumps(value)});\n' for key, value in _FIREFOX_PREFERENCES.items())
         command = [browser, "--no-remote", "--profile", PROFILE, "--new-window", url]
-        return Launch(command, folder, {"user.js": lines}, env)
+        return [Launch(command, folder, {"user.js": lines}, env)]
     # Chromium refuses to start as root with its sandbox on.
     as_root = ["--no-sandbox"] if hasattr(os, "geteuid") and os.geteuid() == 0 else []
-    return Launch([browser, f"--app={url}", f"--user-data-dir={PROFILE}", *_CHROMIUM_FLAGS, *as_root], folder, env=env)
+    plain = Launch([browser, f"--app={url}", f"--user-data-dir={PROFILE}", *_CHROMIUM_FLAGS, *as_root], folder, env=env)
+    # No flag stops it from looking for a route to Google's IPv6 name server. Linux can deny it IPv6, but then also
+    # denies it setuid helpers, without which some installations do not start.
+    return [replace(plain, without_ipv6=True), plain] if sys.platform == "linux" else [plain]
+
+
+def _home_in_profile() -> dict[str, str]:
+    """A browser and its libraries keep locks, caches and certificates beside the profile, unless told otherwise."""
+    if sys.platform in ("win32", "darwin"):
+        return {"TMPDIR": PROFILE}
+    return {
+        "TMPDIR": PROFILE,
+        "HOME": PROFILE,
+        **{f"XDG_{kind}_HOME": f"{PROFILE}/.{kind.lower()}" for kind in ("CACHE", "CONFIG", "DATA", "STATE")},
+        "GSETTINGS_BACKEND": "memory",
+        "XAUTHORITY": os.environ.get("XAUTHORITY") or str(Path.home() / ".Xauthority"),  # the key to the display
+    }
 
 
 def _opener() -> list[str]:

@@ -1,20 +1,25 @@
 """The child that runs the card window's browser. However the host ends, this ends the browser and its profile."""
 
 import contextlib
+import ctypes
+import errno
 import os
 import shutil
 import signal
+import socket
 import subprocess
 import sys
 import tempfile
 import threading
 import time
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from voice_host.system.worker import Parent, detached
 
 PROFILE = "{profile}"
+_ALLOW, _FAIL_WITH, _EQUALS = 0x7FFF0000, 0x50000, 4  # libseccomp's
 
 
 @dataclass(frozen=True)
@@ -28,6 +33,11 @@ class Launch:
     folder: Path | None = None
     files: dict[str, str] = field(default_factory=dict)
     env: dict[str, str] = field(default_factory=dict)
+    without_ipv6: bool = False
+
+
+class _Comparison(ctypes.Structure):
+    _fields_ = (("argument", ctypes.c_uint), ("test", ctypes.c_int), ("values", ctypes.c_uint64 * 2))
 
 
 def serve(parent: Parent) -> None:
@@ -60,10 +70,24 @@ def _start(launch: Launch, clean_up: contextlib.ExitStack) -> subprocess.Popen[b
             Path(profile, name).write_text(text, encoding="utf-8")
     command = [word.replace(PROFILE, profile) for word in launch.command]
     env = os.environ | {name: value.replace(PROFILE, profile) for name, value in launch.env.items()}
-    browser = subprocess.Popen(command, env=env, **detached())
+    with ThreadPoolExecutor(1) as thread:  # a denial binds only its own thread, and what that starts
+        if launch.without_ipv6:
+            thread.submit(_deny_ipv6).result()
+        browser: subprocess.Popen[bytes] = thread.submit(
+            lambda: subprocess.Popen(command, env=env, **detached())
+        ).result()
     if launch.folder:
         clean_up.callback(_kill, browser)
     return browser
+
+
+def _deny_ipv6() -> None:
+    seccomp = ctypes.CDLL("libseccomp.so.2")
+    seccomp.seccomp_init.restype = ctypes.c_void_p
+    rules = ctypes.c_void_p(seccomp.seccomp_init(_ALLOW))
+    call, family = seccomp.seccomp_syscall_resolve_name(b"socket"), _Comparison(0, _EQUALS, (socket.AF_INET6, 0))
+    seccomp.seccomp_rule_add_array(rules, _FAIL_WITH | errno.EAFNOSUPPORT, call, 1, ctypes.byref(family))
+    seccomp.seccomp_load(rules)
 
 
 def _kill(browser: subprocess.Popen[bytes]) -> None:
