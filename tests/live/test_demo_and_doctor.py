@@ -15,7 +15,7 @@ from voice_host.words.language import load_language
 def test_the_demo_is_heard_through_the_recogniser_and_the_speaker(tmp_path):
     need_model()
     flags = ["--json", "--no-window", "--engine", "whisper", "--data-dir", tmp_path / "data"]
-    remarks = [text.format(name="Foxes") for text in load_language("en").data["remarks"]["nearly_won"]]
+    remarks = [text.format(name="Foxes") for text in load_language("en").remarks["nearly_won"]]
     with SoundCard() as card, Product("demo", *flags, env=card.env) as demo:
         first = demo.until("confirming", timeout=120)
         assert first["outcome"] == "guessed"

@@ -64,7 +64,7 @@ def check_libraries(report: Checklist, language: Language) -> bool:
         return False
     if phonemes(language, language.host_word) is None:
         report.note(part, localised("doctor.no_espeak"))
-    if language.grammar("morfeusz") and not importlib.util.find_spec("morfeusz2"):
+    if language.grammar.morfeusz and not importlib.util.find_spec("morfeusz2"):
         report.note(part, localised("doctor.no_morfeusz"))
     return True
 

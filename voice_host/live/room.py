@@ -73,7 +73,7 @@ class Room:
         from voice_host.screens.server import Screens
 
         screens = Screens(
-            language.code, language.data["screens"], post, self._level, phones=phones, port=port, access=access
+            language.code, language.screens, post, self._level, phones=phones, port=port, access=access
         )
         self.screens = stack.enter_context(closing(screens))
         self._unused = () if model_needed else models  # until the host has begun to speak
