@@ -1,10 +1,10 @@
-"""The live process on a machine with no model, against a hub on loopback."""
+"""The live process on a machine that lacks models, against a hub on loopback."""
 
 import signal
 
 import pytest
 
-from tests.support.hub import SMALL_ENGLISH, VOSK, MockHub, folder_of
+from tests.support.hub import SMALL_ENGLISH, VOSK, MockHub, folder_of, published_whisper
 from tests.support.product import TEAMS, Product, children
 from tests.support.soundcard import wait_for
 from voice_host.live.first_start import FirstStart
@@ -50,14 +50,28 @@ def test_ctrl_c_in_a_download_leaves_nothing(tmp_path, hub):
     assert list(hub.cache.iterdir()) == []
 
 
-def test_a_later_start_asks_nobody_names_what_is_missing_and_removes_scratch(tmp_path, hub):
+def test_the_next_start_finishes_an_interrupted_one_and_a_start_that_lacks_nothing_asks_nobody(tmp_path, hub):
     folder_of(hub.cache / SMALL_ENGLISH, VOSK)
     scratch = folder_of(hub.cache / ".partial-left", ["model.safetensors"])
+    hub.files = {".onnx": b"voice", ".onnx.json": b"{}", **published_whisper()}
+    with live(tmp_path, hub) as game:
+        wait_for(lambda: "whisper-small is ready" in game.errors, 60)
+    assert not scratch.exists() and not any("vosk" in path for path, _ in hub.asked)
+    hub.asked.clear()
     with live(tmp_path, hub) as game:
         game.until("choosing_deck")
-        assert "voice-host models --fetch whisper-small" in game.errors
         assert not children(game.process.pid, "download")
-    assert hub.asked == [] and not scratch.exists()
+    assert hub.asked == []
+
+
+def test_a_host_that_hears_names_a_download_that_has_to_wait_only_once():
+    events, warnings = [], []
+    start = FirstStart([WHISPER_ENTRY], None, events.append, warnings.append)
+    for news in (Fetching(WHISPER_ENTRY), NO_INTERNET, NO_INTERNET):
+        start.take(news)
+    assert (events, warnings, start.progress, start.unused_model) == ([], ["no internet"], (), False)
+    start.take(Fetched(WHISPER_ENTRY))
+    assert start.unused_model
 
 
 @pytest.mark.parametrize(

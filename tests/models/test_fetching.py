@@ -26,7 +26,7 @@ ENGLISH = load_language("en")
 (VOSK_ENTRY,), VOICE = listings("vosk", "en"), listings("piper", "en")[0]
 
 
-def test_the_first_start_fetches_vosk_then_the_voice_then_whisper_and_the_second_asks_nobody(hub, monkeypatch):
+def test_the_first_start_fetches_vosk_then_the_voice_then_whisper_and_the_second_only_what_is_missing(hub, monkeypatch):
     monkeypatch.setenv("HF_TOKEN", "hf_made_up")
     hub.files |= {".onnx": b"voice", ".onnx.json": b"{}"}
     said = []
@@ -42,7 +42,15 @@ def test_the_first_start_fetches_vosk_then_the_voice_then_whisper_and_the_second
     assert "41 MB" in said[0] and "100%" in said[1]
     assert said[-1] == "whisper-small could not be fetched: the server refuses to give it (404)."
     hub.asked.clear()
-    assert need_models(ENGLISH, None, None, said.append, VOICE) == (model,) and hub.asked == []
+    hub.files |= published_whisper()
+    models = need_models(ENGLISH, None, None, said.append, VOICE)
+    assert [each.name for each in models] == [SMALL_ENGLISH, "whisper-small"]
+    pinned = listings("whisper", "en")[0].revision
+    assert len(pinned) == 40 and {path.rpartition("/")[0] for path, _ in hub.asked} == {
+        f"/openai/whisper-small/resolve/{pinned}"
+    }
+    hub.asked.clear()
+    assert need_models(ENGLISH, None, None, said.append, VOICE) == models and hub.asked == []
 
 
 def test_whisper_is_converted_and_one_that_an_earlier_release_stored_is_repaired_only_if_cut_short(hub):

@@ -17,9 +17,9 @@ TEAMS = ["--team", "Owls:Ann,Bob", "--team", "Foxes:Cy,Di"]
 
 
 def environment(extra=None):
-    """English, and with no way to reach the desktop or the speakers of whoever runs the tests."""
+    """English, and with no way to reach the desktop or the speakers of whoever runs the tests, or the hub."""
     kept = {key: value for key, value in os.environ.items() if key not in ("DISPLAY", "WAYLAND_DISPLAY")}
-    return {**kept, "LC_ALL": "C.UTF-8", "PULSE_SERVER": "unix:/nonexistent", **(extra or {})}
+    return {"HF_HUB_OFFLINE": "1", **kept, "LC_ALL": "C.UTF-8", "PULSE_SERVER": "unix:/nonexistent", **(extra or {})}
 
 
 def without_models(folder):

@@ -1,4 +1,4 @@
-"""Follows the downloads of a first start while the game is played, and tells the table how they go."""
+"""Follows the downloads of missing models while the game is played, and tells the table how they go."""
 
 from collections.abc import Callable, Sequence
 
@@ -12,47 +12,53 @@ from voice_host.words.texts import localised
 
 
 class FirstStart:
-    """`no_model` is the advice for when every recogniser's download has failed."""
+    """`no_model` is the advice for when every recogniser's download has failed. It is None if the host has a model."""
 
-    def __init__(self, entries: Sequence[Listing], no_model: str, post: Post, warn: Callable[[str], None]) -> None:
+    def __init__(
+        self, entries: Sequence[Listing], no_model: str | None, post: Post, warn: Callable[[str], None]
+    ) -> None:
         self._awaited = [entry for entry in entries if entry.engine in ENGINES]
         self._no_model, self._post, self._warn = no_model, post, warn
         self._told: set[Condition] = set()
-        self._has_model = False
+        self._warned = False
         self.progress: tuple[Progress, ...] = ()
         self.unused_model = False  # one to listen with has arrived, and the room has yet to take it up
-        if not self._awaited:
-            self._give_up()
+        self._give_up_if_deaf()
 
     def take(self, news: News) -> None:
         match news:
             case Fetching():
                 self.progress = (Progress(news.text, news.share),)
                 self._tell(Condition.COMING)
-            case NotFetched(retried=True):
+            case NotFetched(retried=True) if self._no_model:
                 self.progress = (Progress(news.text),)
                 self._tell(Condition.MISSING)
+            case NotFetched(retried=True):  # a host that hears does not show this all evening
+                self.progress = ()
+                if not self._warned:
+                    self._warned = True
+                    self._warn(news.text)
             case NotFetched(entry, text):
                 self._warn(text)
                 self._done(entry)
             case Fetched(entry):
                 self._warn(localised("models.ready", name=entry.name))
                 if entry in self._awaited:
-                    self._has_model = self.unused_model = True
+                    self._no_model, self.unused_model = None, True
                 self._done(entry)
 
     def _done(self, entry: Listing) -> None:
         self.progress = ()
         if entry in self._awaited:
             self._awaited.remove(entry)
-            if not self._awaited and not self._has_model:
-                self._give_up()
+            self._give_up_if_deaf()
 
-    def _give_up(self) -> None:
-        self._post(Health(Part.RECOGNISER, Condition.MISSING, self._no_model))
+    def _give_up_if_deaf(self) -> None:
+        if self._no_model and not self._awaited:
+            self._post(Health(Part.RECOGNISER, Condition.MISSING, self._no_model))
 
     def _tell(self, condition: Condition) -> None:
         """Each only once: on a line that comes and goes, the host would talk of nothing else."""
-        if self._awaited and not self._has_model and condition not in self._told:
+        if self._awaited and self._no_model and condition not in self._told:
             self._told.add(condition)
             self._post(Health(Part.RECOGNISER, condition))

@@ -38,7 +38,7 @@ def open_sound(language: Language, settings: Settings, post: Post) -> Sound:
 class Room:
     """Whatever is opened is closed with `stack`. BadInput comes before anything is heard or downloaded.
 
-    With no model on the disk it fetches them in the background, or with `model_needed` waits for them.
+    Models that are missing are fetched in the background, or with `model_needed` waited for.
     """
 
     def __init__(
@@ -57,7 +57,6 @@ class Room:
         self._stack, self._language, self._settings = stack, language, settings
         self.events: queue.SimpleQueue[Event | News] = queue.SimpleQueue()
         self.ears: Ears | None = None
-        self._first_start: FirstStart | None = None
         self._microphone_wanted = False
         post = self.events.put
         streams.outlast_output()
@@ -72,9 +71,7 @@ class Room:
         from voice_host.live.terminal import Terminal
         from voice_host.screens.server import Screens
 
-        screens = Screens(
-            language.code, language.screens, post, self._level, phones=phones, port=port, access=access
-        )
+        screens = Screens(language.code, language.screens, post, self._level, phones=phones, port=port, access=access)
         self.screens = stack.enter_context(closing(screens))
         self._unused = () if model_needed else models  # until the host has begun to speak
         if model_needed:
@@ -89,20 +86,16 @@ class Room:
         stack.callback(preparing.cancel)
         remove_scratch(cache_folder())
         engine = models[0].engine if model_folder else settings.engine
-        missing = fetching.missing(fetching.wanted(language, engine, voice), models)
-        if models:
-            for entry in missing:
-                self.terminal.warn(fetching.how_to_fetch(entry))
-        else:
-            self._first_start = FirstStart(missing, fetching.no_model(language, engine), post, self.terminal.warn)
-            stack.enter_context(closing(Downloads(missing, post)))
+        missing = [] if model_needed else fetching.missing(fetching.wanted(language, engine, voice), models)
+        no_model = None if models else fetching.no_model(language, engine)
+        self._first_start = FirstStart(missing, no_model, post, self.terminal.warn)
+        stack.enter_context(closing(Downloads(missing, post)))
 
     @property
     def progress(self) -> tuple[Progress, ...]:
-        return self._first_start.progress if self._first_start else ()
+        return self._first_start.progress
 
     def take(self, news: News) -> None:
-        assert self._first_start
         self._first_start.take(news)
         if isinstance(news, Fetched):
             self.sound.look_for_voice()
@@ -115,8 +108,8 @@ class Room:
 
     def take_up_models(self, *, in_round: bool) -> None:
         """Loading a model leaves the host deaf for a while, so one that hears already waits for the round's end."""
-        if self._first_start and self._first_start.unused_model and not (in_round and self.ears):
-            self._first_start.unused_model = False
+        if self._first_start.unused_model and not (in_round and self.ears):
+            self._first_start.unused_model, self._unused = False, ()
             self._listen_with(find_models(self._language, self._settings.engine, None, self.terminal.warn))
 
     def open_microphone(self) -> None:

@@ -15,6 +15,7 @@ class Listing:
     name: str
     engine: str
     repo: str
+    revision: str
     files: Sequence[str]
     bytes: int
     licence: str

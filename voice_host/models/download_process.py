@@ -80,7 +80,7 @@ def _in_hub_cache(entry: Listing, report: Callable[[Fetching], None]) -> list[Pa
     """The files, if another program has already downloaded them."""
     from huggingface_hub import try_to_load_from_cache
 
-    found = [try_to_load_from_cache(entry.repo, name) for name in entry.files]
+    found = [try_to_load_from_cache(entry.repo, name, revision=entry.revision) for name in entry.files]
     files = [Path(path) for path in found if isinstance(path, str)]
     if len(files) < len(found):
         return []
@@ -108,11 +108,14 @@ def _download(entry: Listing, folder: Path, report: Callable[[Fetching], None]) 
     try:
         for name in entry.files:
             # A question with a time limit of our own comes first, since a download retries for minutes.
-            about = get_hf_file_metadata(hf_hub_url(entry.repo, name), token=False, timeout=_FIRST_ANSWER)
+            url = hf_hub_url(entry.repo, name, revision=entry.revision)
+            about = get_hf_file_metadata(url, token=False, timeout=_FIRST_ANSWER)
             if about.commit_hash is None:  # the answer is not the hub's
                 raise Offline(localised("models.login"))
             report(Fetching(entry, received))
-            path = hf_hub_download(entry.repo, name, local_dir=folder, token=False, tqdm_class=Counter)
+            path = hf_hub_download(
+                entry.repo, name, revision=entry.revision, local_dir=folder, token=False, tqdm_class=Counter
+            )
             files[Path(path)] = about.etag
     except Unavailable:
         raise

@@ -1,4 +1,4 @@
-"""Which models a start wants, and when they are fetched: only while there is nothing to listen with, or on request."""
+"""Which models a start wants, and fetching those that are missing."""
 
 import threading
 from collections.abc import Callable, Sequence
@@ -60,11 +60,11 @@ def fetch_all(
         try:
             download.fetch(entry, cache_folder() / entry.name, tell, cancelled)
         except Offline as error:
+            names = ", ".join(each.name for each in waiting)
             if cancelled is None:
-                names = ", ".join(each.name for each in waiting)
                 tell(NotFetched(entry, localised("models.failed", name=names, cause=error)))
                 return
-            tell(NotFetched(entry, localised("models.waiting", cause=error), retried=True))
+            tell(NotFetched(entry, localised("models.waiting", name=names, cause=error), retried=True))
             if cancelled.wait(_RETRY):
                 return
             continue
@@ -111,10 +111,11 @@ def fetch_now(entries: Sequence[Listing], report: Report) -> list[str]:
 def need_models(
     language: Language, engine: str | None, folder: Path | None, report: Report, voice: Listing | None = None
 ) -> tuple[Model, ...]:
-    """As `find_models`, but with none on the disk it waits for the first start's downloads, or raises `Unavailable`."""
-    if found := find_models(language, engine, folder, report):
+    """As `find_models`, after waiting for those that are missing. Raises `Unavailable` if there is still none."""
+    found = find_models(language, engine, folder, report)
+    if folder is not None:
         return found
-    failures = fetch_now(missing(wanted(language, engine, voice), ()), report)
+    failures = fetch_now(missing(wanted(language, engine, voice), found), report)
     if not (found := find_models(language, engine, folder, report)):
         raise Unavailable(" ".join([*failures, no_model(language, engine)]))
     for failure in failures:
