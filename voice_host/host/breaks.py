@@ -27,7 +27,8 @@ class Breaks:
 
     def health(self, health: Health) -> tuple[Response | None, list[str]]:
         """Gives what the game does, and what is said besides."""
-        line, working = self._narrator.line, health.condition in (Condition.WORKING, Condition.SLOW)
+        line = self._narrator.line
+        working = health.condition in (Condition.WORKING, Condition.SLOW, Condition.UNCHECKED)
         was_out = health.part in self._troubles.current
         trouble = self._troubles.note(health, self._timers.now)
         news = [line(trouble.line)] if trouble else []

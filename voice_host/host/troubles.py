@@ -40,7 +40,7 @@ class Troubles:
             if self._gated:
                 return None
             self._been_silent, stops_game = True, lasted >= _ONE_BURST
-        if condition is Condition.SLOW:
+        if condition in (Condition.SLOW, Condition.UNCHECKED):
             self._working.setdefault(part, now)
         else:
             self._working.pop(part, None)

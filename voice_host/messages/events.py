@@ -160,6 +160,7 @@ class Condition(StrEnum):
     LOST = "lost"  # it vanished, froze or crashed
     SILENT = "silent"  # a microphone that gives only zeros
     SLOW = "slow"  # a recogniser that skips work or took a smaller model
+    UNCHECKED = "unchecked"  # a recogniser in which Vosk decides alone
     COMING = "coming"  # a recogniser whose model is being downloaded
     LOCKED = "locked"  # a store that another program holds
 
