@@ -24,7 +24,7 @@ class Dictated:
 
     def __init__(self):
         self.hits, self.targets, self.settled = [], {}, math.inf
-        self.proposals, self.left, self.verdict = [], [], HOPELESS
+        self.proposals = []
 
     def open(self):
         return self
@@ -32,16 +32,10 @@ class Dictated:
     def expect(self, targets, at):
         self.targets |= {text: target for target in reversed(targets.each) for text in target.texts}
 
-    def feed(self, frames):
+    def feed(self, frames, proposals):
         hits, self.hits = self.hits, []
+        self.proposals += [each.text for each in proposals]
         return hits
-
-    def verify(self, proposal):
-        self.proposals.append(proposal.text)
-        return [Hit(proposal.target, proposal.text, proposal.start, proposal.end, self.verdict)]
-
-    def leave(self, start, end):
-        self.left.append(start)
 
 
 class Table:
@@ -271,18 +265,11 @@ def test_caught_up_waits_for_an_utterance_but_not_for_endless_talk():
     assert table.listener.hear([], stopped=True) == [CaughtUp(9.0)]
 
 
-@pytest.mark.parametrize(("verdict", "guessed"), [(SURE, True), (HOPELESS, False)])
-def test_with_two_engines_the_firsts_hits_in_a_round_are_only_proposals(verdict, guessed):
+def test_with_two_engines_the_first_only_proposes_in_a_round_and_between_rounds():
     table = Table("cat", engines=2)
-    table.engines[1].verdict = verdict
-    assert table.guessed("cat", cat=SURE) is guessed
+    assert table.say("cat", cat=SURE) is None
     assert table.engines[1].proposals == ["cat"]
-
-
-def test_between_rounds_the_second_engine_takes_what_the_first_did_not_understand():
+    assert table.guessed(cat=SURE, engine=1)
     table = Table(state=State.CHOOSING_DECK, engines=2)
-    assert table.say("deck four", at=1.0).intent.value == 4
-    assert table.say("deck five", sure="deck …", at=3.0) is None
-    assert table.say("duck fur", at=5.0) is None
-    assert table.say("Deck four.", at=5.0, engine=1).intent.value == 4
-    assert table.engines[1].left == [1.0]
+    assert table.say("deck five", five=SURE) is None
+    assert table.say("Deck four.", engine=1).intent.value == 4

@@ -102,15 +102,13 @@ def test_a_worn_recogniser_gives_way_to_a_warm_one_and_the_stream_goes_on(korean
     assert hit.start == pytest.approx(middle + 0.5, abs=0.15)
 
 
-def test_its_proposals_reach_whispers_verifier(korean, subject_for, monkeypatch):
-    verified, weighed = [], WhisperStream._weighed
-    monkeypatch.setattr(WhisperStream, "_weighed", lambda *given: verified.append(given[1]) or weighed(*given))
-    (whisper,) = subject_for("en").engines
-    monkeypatch.setattr(whisper, "spotter", None)
-    monkeypatch.setattr(WhisperStream, "_without_spotter", lambda *_: [])
-    both = Hearing(korean.language, [*korean.engines, whisper], expectation(korean.language, phrase=ICE_CREAM))
-    both.heard(said(CAR, ICE_CREAM))
-    (proposal,) = [hit for hit in verified if hit.text == ICE_CREAM]
+def test_its_proposals_tell_whisper_where_to_look(korean, subject_for, monkeypatch):
+    proposed = []
+    monkeypatch.setattr(WhisperStream, "feed", lambda _, frames, proposals: proposed.extend(proposals) or [])
+    engines = [*korean.engines, *subject_for("en").engines]
+    both = Hearing(korean.language, engines, expectation(korean.language, phrase=ICE_CREAM))
+    assert both.heard(said(CAR, ICE_CREAM)) == []
+    (proposal,) = [hit for hit in proposed if hit.text == ICE_CREAM]
     assert proposal.start == pytest.approx(len(said(CAR)) / RATE + 0.5, abs=0.15)
 
 

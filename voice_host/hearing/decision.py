@@ -64,13 +64,6 @@ class Decider:
             self._acted.append(found)
         return found[1]
 
-    def understands(self, hit: Hit, expectation: Expectation) -> bool:
-        """Whether a transcript leaves nothing for another engine to add. New names are better spelled by Whisper."""
-        intent = (
-            None if hit.target or hit.sure != hit.text else understand(self._language, hit.text, expectation.context)
-        )
-        return bool(intent and intent.command is not Command.NOT_UNDERSTOOD and not intent.names)
-
     # Guesses
 
     def _guess(self, hits: Sequence[Hit], expectation: Expectation) -> tuple[Hit, Heard] | None:

@@ -5,7 +5,7 @@ from collections import deque
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import Enum, auto
-from typing import Generic, Protocol, TypeVar, runtime_checkable
+from typing import Generic, Protocol, TypeVar
 
 from voice_host.hearing.frontend import Frame
 
@@ -83,19 +83,11 @@ class Stream(Protocol):
     def expect(self, targets: Targets, at: float) -> None:
         """These count in what is begun from `at` on."""
 
-    def feed(self, frames: Sequence[Frame]) -> list[Hit]:
-        """Each frame is sent once. Many at a time show that the engine is behind, and should spare work."""
+    def feed(self, frames: Sequence[Frame], proposals: Sequence[Hit] = ()) -> list[Hit]:
+        """Each frame is sent once. Many at a time show that the engine is behind, and should spare work.
 
-
-@runtime_checkable
-class Verifying(Stream, Protocol):
-    """A stream that can work behind another engine's."""
-
-    def verify(self, proposal: Hit) -> list[Hit]:
-        """The other's hit with this engine's score, unless this one has judged that place already."""
-
-    def leave(self, start: float, end: float) -> None:
-        """The other has understood what was said then."""
+        `proposals` are another engine's hits. They say where to look, and nothing else of them is believed.
+        """
 
 
 class Engine(Protocol):

@@ -9,7 +9,7 @@ import numpy as np
 
 from voice_host.hearing.audio import RATE, Samples
 from voice_host.hearing.decision import Decider
-from voice_host.hearing.engine import GRACE, Engine, Hit, Schedule, Stream, Targets, Verifying
+from voice_host.hearing.engine import GRACE, Engine, Hit, Schedule, Stream, Targets
 from voice_host.hearing.frontend import STEP, Frame, Frontend, Recent
 from voice_host.hearing.own_voice import OwnVoice
 from voice_host.hearing.targets import card_targets, targets_for
@@ -30,7 +30,7 @@ class _Period:
 
 
 class Listener:
-    """With two engines the first proposes, and the second verifies and takes what the first did not understand."""
+    """The last of the engines decides. One that comes before it only proposes."""
 
     def __init__(self, language: Language, engines: Sequence[Engine]) -> None:
         self._language, self._own_voice, self._recent = language, OwnVoice(language), Recent()
@@ -73,25 +73,16 @@ class Listener:
                 counting = [hit for hit in own if hit.target is None or hit.target in period.targets.each]
                 if heard := period.decider.decide(counting, period.expectation):
                     events.append(_within(heard, self._periods.since(heard.started + 2 * STEP)))
-        settled = max(min((stream.settled for stream in self._streams), default=math.inf), self._now - _LONGEST_WAIT)
+        settled = max(self._streams[-1].settled if self._streams else math.inf, self._now - _LONGEST_WAIT)
         events += [CaughtUp(until) for until in self._asked if stopped or until <= settled]
         self._asked = [until for until in self._asked if not stopped and until > settled]
         return events
 
     def _hits(self, frames: Sequence[Frame]) -> list[Hit]:
-        if len(self._streams) < 2 or not isinstance(second := self._streams[1], Verifying):
-            return self._streams[0].feed(frames) if self._streams else []
-        first = [(hit, self._period(hit)) for hit in self._streams[0].feed(frames)]
-        understood = [
-            hit
-            for hit, period in first
-            if not period.targets.in_round and period.decider.understands(hit, period.expectation)
-        ]
-        for hit in understood:
-            second.leave(hit.start, hit.end)
-        hits = second.feed(frames)
-        proposals = [hit for hit, period in first if hit.target and period.targets.in_round]
-        return [*understood, *hits, *(hit for proposal in proposals for hit in second.verify(proposal))]
+        hits: list[Hit] = []
+        for stream in self._streams:
+            hits = stream.feed(frames, [hit for hit in hits if hit.target])
+        return hits
 
     def _period(self, hit: Hit) -> _Period:
         """A word that began a breath too early belongs to what follows."""

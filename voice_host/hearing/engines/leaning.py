@@ -24,15 +24,16 @@ def leaning(hit: Hit, caution: Mapping[str, float]) -> float:
     """Log-odds to add. `caution` is what the language takes off some of its rulings."""
     assert hit.target
     purpose, measures = hit.target.purpose, hit.measures
+    wary = caution.get(hit.target.texts[0], 0.0) * (purpose is Purpose.RULING)
     if "spot" not in measures:
-        return 0.0
+        return -wary
     if purpose.is_on_card:
         plain = _FOR_PLAIN * max(0.0, measures["spot"] - _PLAINLY_SPOTTED)
         return plain - _OTHER_FORM * (hit.text != hit.target.texts[0]) + (_by_itself(measures) if hit.whole else 0.0)
     spotted = _FOR_A_COMMAND * (float(np.clip(measures["spot"], -1, 6)) - _USUAL_SPOT)
     if purpose is Purpose.RULING:
         extra = max(0.0, math.exp(measures["length"]) - _LONG)
-        return spotted - caution.get(hit.target.texts[0], 0.0) - _FOR_A_SOUND * extra
+        return spotted - wary - _FOR_A_SOUND * extra
     return max(spotted, 0.0) if purpose is Purpose.ANSWER and hit.whole else spotted
 
 

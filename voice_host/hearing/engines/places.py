@@ -6,7 +6,7 @@ from statistics import fmean
 
 import numpy as np
 
-from voice_host.hearing.engine import Purpose
+from voice_host.hearing.engine import Hit, Purpose
 from voice_host.hearing.engines.search import Spot
 from voice_host.hearing.frontend import STEP, Frame, Recent, Utterance
 
@@ -17,6 +17,10 @@ _LULL = 3.0  # seconds before a place, in which other talk is counted
 def covers(spot: Spot, utterance: Utterance) -> bool:
     inside = utterance.start < spot.end and spot.start < utterance.end
     return inside and spot.start - utterance.start < SLACK[0] and utterance.end - spot.end < SLACK[1]
+
+
+def is_at(spot: Spot, hit: Hit) -> bool:
+    return spot.target == hit.target and hit.overlaps(Hit(spot.target, spot.text, spot.start, spot.end))
 
 
 def whole_phrase(spots: Iterable[Spot], utterance: Utterance) -> Spot | None:

@@ -54,7 +54,7 @@ class VoskStream:
     def expect(self, targets: Targets, at: float) -> None:
         self._schedule.change(targets, at)
 
-    def feed(self, frames: Sequence[Frame]) -> list[Hit]:
+    def feed(self, frames: Sequence[Frame], proposals: Sequence[Hit] = ()) -> list[Hit]:
         hits: list[Hit] = []
         for frame in frames:
             self._recent.add(frame)

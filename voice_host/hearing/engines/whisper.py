@@ -12,9 +12,9 @@ from pathlib import Path
 from statistics import fmean
 
 from voice_host.hearing.audio import Samples
-from voice_host.hearing.engine import GRACE, LEAD, Hit, Purpose, Schedule, Target, Targets
+from voice_host.hearing.engine import GRACE, LEAD, Hit, Purpose, Schedule, Targets
 from voice_host.hearing.engines.leaning import leaning
-from voice_host.hearing.engines.places import SLACK, covers, is_obvious, surroundings, whole_phrase
+from voice_host.hearing.engines.places import SLACK, covers, is_at, is_obvious, surroundings, whole_phrase
 from voice_host.hearing.engines.search import Search, Spot, Track
 from voice_host.hearing.engines.spotter import FRAME, WINDOW, Weights, load_spotter, weights
 from voice_host.hearing.engines.symbols import spelling
@@ -69,8 +69,9 @@ class WhisperStream:
         self._engine, self._verifier = engine, engine.verifier
         self._schedule, self._recent, self._track = Schedule(Targets()), Recent(), Track()
         self._verified: deque[Hit] = deque(maxlen=32)
+        self._proposed: deque[Hit] = deque(maxlen=16)
         self._frame: Frame | None = None
-        self._left: deque[tuple[float, float]] = deque(maxlen=8)
+        self._left: deque[tuple[float, float]] = deque(maxlen=8)  # what was judged before its pause was over
         self._last_window = -math.inf
         self._ahead: dict[float, Spot] = {}  # the obvious guess, if speech ends at that time
         self._hurried = False  # so that there is no time for a closer look
@@ -91,11 +92,9 @@ class WhisperStream:
             if target.purpose is Purpose.PHRASE:
                 self._verifier.prepare(target.texts[0])
 
-    def leave(self, start: float, end: float) -> None:
-        self._left.append((start, end))
-
-    def feed(self, frames: Sequence[Frame]) -> list[Hit]:
+    def feed(self, frames: Sequence[Frame], proposals: Sequence[Hit] = ()) -> list[Hit]:
         hits: list[Hit] = []
+        self._proposed += [Hit(each.target, each.text, each.start, each.end) for each in proposals]
         for frame in frames:
             self._recent.add(frame)
             self._frame, utterance = frame, frame.utterance
@@ -111,11 +110,6 @@ class WhisperStream:
             elif utterance.quiet < _EARLY and self._is_window_due(utterance, frame, behind):
                 hits += self._in_talk(frame, behind)
         return hits
-
-    def verify(self, proposal: Hit) -> list[Hit]:
-        if any(proposal.target == each.target and proposal.overlaps(each) for each in self._verified):
-            return []
-        return self._weighed(proposal, self._sound_at(proposal))
 
     # When to listen
 
@@ -157,12 +151,12 @@ class WhisperStream:
         measures = spot.measures | surroundings(spot, self._recent, frame)
         hit = Hit(spot.target, spot.text, spot.start, spot.end, whole=True, measures=measures)
         if is_obvious(spot):
-            self.leave(utterance.start, utterance.end)
+            self._left.append((utterance.start, utterance.end))
             return [replace(hit, score=_OBVIOUS)]
         sound = self._sound_of(utterance, frame)
         written = self._transcribed(utterance, sound)
         if _is_written(hit, written.sure):
-            self.leave(utterance.start, utterance.end)
+            self._left.append((utterance.start, utterance.end))
             return [written]
         return [replace(each, sure=written.sure) for each in self._weighed(hit, sound)]
 
@@ -176,19 +170,19 @@ class WhisperStream:
         if sound is not None and (seconds < longest or not self._engine.spotter):
             transcript = self._transcribed(utterance, sound)
             hits = [*(replace(hit, sure=transcript.sure, talk=transcript.text) for hit in hits), transcript]
-            if not self._engine.spotter and seconds < _SHORT:
-                hits += self._without_spotter(targets, transcript, sound)
+            if not self._engine.spotter:
+                hits += self._without_spotter(transcript, sound if seconds < _SHORT else None)
             if self._called is not None and self._called < utterance.start + SLACK[0]:
                 self._called = None
         elif not self._engine.spotter:
-            hits.append(self._transcribed_from(frame.until - _PLAIN_WINDOW, frame))
+            hits += self._plain_window(frame)
         hits = hits if behind else [self._in_context(hit, frame) for hit in hits]
         return hits + self._request(frame)
 
     def _in_talk(self, frame: Frame, behind: bool) -> list[Hit]:
         self._spot(frame)
         if not self._engine.spotter:
-            return [self._transcribed_from(frame.until - _PLAIN_WINDOW, frame)]
+            return self._plain_window(frame)
         hits = self._verify_spots(frame, None, None)
         hits = hits if behind else [self._in_context(hit, frame) for hit in hits]
         return hits + (self._request(frame) if self._called and frame.at > self._called + _REQUEST - _HOP else [])
@@ -212,16 +206,16 @@ class WhisperStream:
         start, found = frame.until - _SEARCHED, []
         odds = self._track.odds(start, round(_SEARCHED / FRAME))
         for targets in dict.fromkeys(each.each for each in self._schedule.during(start, frame.until)):
-            for spot in self._engine.search_for(targets).spots(odds, start, _LEAST_WHOLE if ended else _LEAST):
-                counts = spot.target in self._schedule.at(spot.start + 2 * STEP).each and not self._is_left(
-                    spot.start, spot.end
-                )
-                if ended and covers(spot, ended):
-                    found += [spot] * counts
-                elif spot.score > _LEAST and (ended or spot.end < frame.until - _AFTERMATH):
-                    found += [spot] * (
-                        counts and any(each.speech for each in self._recent.between(spot.start, spot.end))
-                    )
+            least = _LEAST_WHOLE if ended or any(each.end > start for each in self._proposed) else _LEAST
+            for spot in self._engine.search_for(targets).spots(odds, start, least):
+                counts = spot.target in self._schedule.at(spot.start + 2 * STEP).each
+                if not counts or self._is_left(spot.start, spot.end):
+                    continue
+                is_likely = spot.score > _LEAST or any(is_at(spot, each) for each in self._proposed)
+                is_over = ended or spot.end < frame.until - _AFTERMATH
+                is_speech = any(each.speech for each in self._recent.between(spot.start, spot.end))
+                if (ended and covers(spot, ended)) or (is_likely and is_over and is_speech):
+                    found.append(spot)
         return sorted(found, key=lambda spot: -spot.score)
 
     def _verify_spots(self, frame: Frame, ended: Utterance | None, sound: Samples | None) -> list[Hit]:
@@ -241,19 +235,29 @@ class WhisperStream:
             measures = spot.measures | surroundings(spot, self._recent, frame) | {"whole": float(whole)}
             alone = self._engine.weights.log_odds("alone", measures)
             hit = Hit(spot.target, spot.text, spot.start, spot.end, alone=alone, whole=whole, measures=measures)
-            earlier = [each for each in self._verified if each.target == hit.target and each.overlaps(hit)]
+            earlier = [each for each in self._verified if is_at(spot, each)]
             is_new = whole or all(spot.score > each.measures["spot"] + _BETTER for each in earlier)
             if is_new and (alone > _IN_A_SENTENCE or not spot.target.purpose.is_command):
                 yield hit
 
-    def _without_spotter(self, targets: Targets, transcript: Hit, sound: Samples) -> list[Hit]:
-        def likely(target: Target) -> Hit:
-            return replace(
-                transcript, target=target, text=target.texts[0], alone=4.0 * (len(words(transcript.text)) < 3)
-            )
+    def _plain_window(self, frame: Frame) -> list[Hit]:
+        transcript = self._transcribed_from(frame.until - _PLAIN_WINDOW, frame)
+        return [transcript, *self._without_spotter(transcript, None)]
 
-        wanted = [target for target in targets.each if target.purpose not in (Purpose.ASIDE, Purpose.HOST)]
-        return [hit for target in wanted[: 3 * _MOST_VERIFIED] for hit in self._weighed(likely(target), sound)]
+    def _without_spotter(self, transcript: Hit, short: Samples | None) -> list[Hit]:
+        """A short utterance is tried as each target, and longer talk only where another engine has proposed one."""
+        heard = replace(transcript, talk=transcript.text, alone=4.0 if len(words(transcript.text)) < 3 else 0.0)
+        if short is not None:
+            targets = self._schedule.at(heard.start).each
+            wanted = [target for target in targets if target.purpose not in (Purpose.ASIDE, Purpose.HOST)]
+            cuts = [(replace(heard, target=target, text=target.texts[0]), short) for target in wanted]
+        else:
+            cuts = [
+                (replace(each, sure=heard.sure, talk=heard.talk), self._sound_at(each))
+                for each in self._proposed
+                if each.overlaps(heard) and each.target and each.target.purpose.is_on_card
+            ]
+        return [hit for cut in cuts[: 3 * _MOST_VERIFIED] for hit in self._weighed(*cut)]
 
     def _sound_at(self, hit: Hit) -> Samples:
         return self._recent.sound(hit.start - _BEFORE, hit.end + _AFTER)
