@@ -6,17 +6,17 @@ import pytest
 
 from tests.support.rooms import expectation
 from voice_host.game.pieces import Phrase, State, Strictness, Team
-from voice_host.hearing.decision import ENOUGH, WORTH_ASKING
-from voice_host.hearing.engine import Hit, Purpose
+from voice_host.hearing.engine import Hit
 from voice_host.hearing.frontend import STEP, Frame
 from voice_host.hearing.listener import Listener
+from voice_host.hearing.thresholds import Thresholds
 from voice_host.messages.events import CaughtUp
 from voice_host.messages.intents import Command
 from voice_host.words.language import load_language
 
-ENGLISH = load_language("en")
-SURE, FAINT, HOPELESS = 9.0, ENOUGH[Purpose.PHRASE] - 0.5, -9.0
-FAINT_RULING = (ENOUGH[Purpose.RULING] + WORTH_ASKING) / 2
+ENGLISH, AT = load_language("en"), Thresholds()
+SURE, FAINT, HOPELESS = 9.0, AT.phrase - 0.5, -9.0
+FAINT_RULING = (AT.ruling + AT.worth_asking) / 2
 
 
 class Dictated:
@@ -26,7 +26,7 @@ class Dictated:
         self.hits, self.targets, self.settled = [], {}, math.inf
         self.proposals = []
 
-    def open(self):
+    def open(self, thresholds):
         return self
 
     def expect(self, targets, at):
@@ -39,9 +39,11 @@ class Dictated:
 
 
 class Table:
-    def __init__(self, phrase=None, strictness=Strictness.NORMAL, state=State.PERFORMING, engines=1, lang="en", **now):
+    def __init__(
+        self, phrase=None, strictness=Strictness.NORMAL, state=State.PERFORMING, engines=1, lang="en", at=AT, **now
+    ):
         self.engines, language = [Dictated() for _ in range(engines)], load_language(lang)
-        self.listener, self.now = Listener(language, self.engines), 1.0
+        self.listener, self.now = Listener(language, self.engines, at), 1.0
         self.listener.expect(expectation(language, state, phrase, strictness, **now), 0.0)
 
     def say(self, transcript=None, *, at=None, sure=None, alone=3.0, whole=False, echo=0.0, engine=0, **scores):
@@ -70,6 +72,10 @@ class Table:
 def test_the_sound_overrules_a_transcript_that_followed_another_talker():
     assert Table("lighthouse").guessed("A large coffee.", lighthouse=SURE)
     assert not Table("lighthouse").guessed("A large coffee.", lighthouse=FAINT)
+
+
+def test_other_thresholds_can_be_given():
+    assert Table("lighthouse", at=Thresholds(phrase=FAINT - 0.1)).guessed(lighthouse=FAINT)
 
 
 def test_a_transcript_counts_by_itself_only_in_words_that_the_engine_is_sure_of():
@@ -142,7 +148,7 @@ def test_a_ruling_is_sure_or_asked_about_or_nothing(ruling):
     assert table.command(**{ruling: FAINT_RULING}) is ruling
 
 
-@pytest.mark.parametrize("score", [ENOUGH[Purpose.RULING] + 1.3, WORTH_ASKING + 0.8])
+@pytest.mark.parametrize("score", [AT.ruling + 1.3, AT.worth_asking + 0.8])
 def test_a_ruling_that_the_transcript_takes_for_another_word_is_asked_about(score):
     assert Table("cat").say("Cow.", whole=True, foul=score).doubtful
     assert Table("cat").command("Cow.", whole=True, foul=SURE) is Command.FOUL
@@ -188,7 +194,7 @@ def test_a_rulings_word_in_a_sentence_is_known_in_the_spellings_that_recognisers
 
 
 def test_an_awaited_answer_may_be_fainter_than_another_command():
-    faint = ENOUGH[Purpose.ANSWER] + 0.5
+    faint = AT.answer + 0.5
     assert Table(state=State.CHOOSING_DECK).say(four=faint, five=faint - 1).intent.value == 4
     assert Table(state=State.CHOOSING_DECK).say(undo=faint) is None
     assert Table(state=State.CONFIRMING).say(foul=faint) is None

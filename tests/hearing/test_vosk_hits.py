@@ -4,10 +4,10 @@ from types import SimpleNamespace
 
 import pytest
 
-from voice_host.hearing.decision import ENOUGH
 from voice_host.hearing.engine import Purpose, Target, Targets
 from voice_host.hearing.engines.kaldi import Lexicon, VoskWord
 from voice_host.hearing.engines.vosk_hits import VoskScoring
+from voice_host.hearing.thresholds import Thresholds
 from voice_host.words.language import load_language
 
 ENGLISH = load_language("en")
@@ -35,7 +35,7 @@ def hits(text, free, guided):
 
 
 def counts(*arguments):
-    return any(hit.score > ENOUGH[Purpose.PHRASE] for hit in hits(*arguments))
+    return any(hit.score > Thresholds().phrase for hit in hits(*arguments))
 
 
 def test_both_agree_or_the_grammar_mends_a_near_miss():

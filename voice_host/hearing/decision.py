@@ -1,8 +1,4 @@
-"""Decides what the hits of either engine amount to: a guess, a command, a question to the table, or nothing.
-
-A false ending costs more than a miss, since people call again. So the thresholds lean to missing, and what is called
-twice adds up.
-"""
+"""Decides what the hits of either engine amount to: a guess, a command, a question to the table, or nothing."""
 
 import re
 from collections import deque
@@ -14,6 +10,7 @@ import numpy as np
 from voice_host.game.pieces import Strictness
 from voice_host.hearing.engine import Hit, Purpose
 from voice_host.hearing.likeness import likeness, sounds
+from voice_host.hearing.thresholds import Thresholds
 from voice_host.messages.events import Heard
 from voice_host.messages.intents import Command, Intent
 from voice_host.words.expectation import Expectation
@@ -24,23 +21,7 @@ from voice_host.words.phrasebook import word_list
 from voice_host.words.tokens import tokens
 from voice_host.words.understanding import understand
 
-# The log-odds from which a hit counts.
-ENOUGH = {
-    Purpose.PHRASE: 1.3,
-    Purpose.WORD: 1.5,
-    Purpose.RULING: 1.3,
-    Purpose.ANSWER: -0.6,
-    Purpose.ASIDE: 2.0,
-    Purpose.HOST: 0.0,
-}
-WORTH_ASKING = -0.4
-_WITH_THE_REST = -0.5  # for each word of a phrase, when all of them are there
-_WEAK, _AGAIN = -1.5, 0.6  # from where a hit adds to a later one, and the share that it adds
 _ALONE = ((-10.0, 0.5, 5.0), (-17.0, -0.5, 0.4))  # a command's log-odds of standing alone, and what they add
-
-_OTHER_WORD = 1.0  # that a command loses where the transcript is sure of another word
-_MORE_DOUBT = 0.5  # and by which the range for asking then widens each way, since the transcript may err too
-
 _AGAIN_WITHIN, _ONE_BREATH, _AFTER_HOST = 5.0, 4.0, 2.0  # seconds
 _LONGER_WORD = 3  # sounds
 _SAME_WORD = 0.8  # likeness: "except" for "accept"
@@ -49,12 +30,12 @@ _SAME_WORD = 0.8  # likeness: "except" for "accept"
 class Decider:
     """Remembers the hits of one round, or of the time between two."""
 
-    def __init__(self, language: Language) -> None:
-        self._language = language
+    def __init__(self, language: Language, thresholds: Thresholds) -> None:
+        self._language, self._at = language, thresholds
         self._hits: deque[Hit] = deque(maxlen=64)
         self._acted: deque[tuple[Hit, Heard]] = deque(maxlen=8)
 
-    def decide(self, hits: Sequence[Hit], expectation: Expectation) -> Heard | None:
+    def choose(self, hits: Sequence[Hit], expectation: Expectation) -> Heard | None:
         """The hits are of one moment. The phrase beats a command."""
         self._hits.extend(hit for hit in hits if hit.target)
         found = self._guess(hits, expectation) or self._command(hits, expectation) or self._talk(hits, expectation)
@@ -62,7 +43,7 @@ class Decider:
             return None
         if found[1].guess or found[1].intent:
             self._acted.append(found)
-        return found[1]
+        return replace(found[1], by=found[0].source)
 
     # Guesses
 
@@ -71,28 +52,24 @@ class Decider:
             return None
         for hit in sorted(hits, key=lambda hit: -hit.score):
             if hit.target is None:
-                guessed = bool(hit.sure) and self._guesses(expectation).hear(hit.sure)
-            elif hit.target.purpose is Purpose.PHRASE:
-                is_written = bool(hit.sure) and self._guesses(expectation).hear(hit.sure)
-                guessed = is_written or (
-                    self._total(hit) > ENOUGH[Purpose.PHRASE] and not self._is_other(hit, expectation)
-                )
+                guessed = self._is_written(hit, expectation)
+            elif hit.purpose is Purpose.PHRASE:
+                is_spotted = self._total(hit) > self._at.phrase and not self._is_other(hit, expectation)
+                guessed = is_spotted or self._is_written(hit, expectation)
             else:
-                guessed = hit.target.purpose is Purpose.WORD and self._completes(hit, expectation)
+                guessed = hit.purpose is Purpose.WORD and self._completes(hit, expectation)
             if guessed:
                 return hit, Heard(hit.text, hit.start, hit.end, guess=True)
         return None
 
-    def _guesses(self, expectation: Expectation, strictness: Strictness | None = None) -> Guesses:
-        """Fresh ones: collecting words over a round is the host's business."""
+    def _is_written(self, hit: Hit, expectation: Expectation, strictness: Strictness | None = None) -> bool:
+        """In this transcript alone: collecting words over a round is the host's business."""
         assert expectation.phrase
-        return Guesses(self._language, expectation.phrase, strictness or expectation.strictness)
+        return Guesses(self._language, expectation.phrase, strictness or expectation.strictness).hear(hit.sure)
 
     def _is_other(self, hit: Hit, expectation: Expectation) -> bool:
         """What sounds much like the phrase, and by the rules is not it."""
-        if not hit.sure:
-            return False
-        if self._guesses(expectation, Strictness.NORMAL).hear(hit.sure):
+        if self._is_written(hit, expectation, Strictness.NORMAL):
             return True  # another form or order, at exact strictness
         own, spelled = sounds(self._language, hit.text), "".join(words(hit.text))
         return any(
@@ -104,18 +81,22 @@ class Decider:
     def _completes(self, last: Hit, expectation: Expectation) -> bool:
         """Whether every content word has now been heard in one breath, each in a place of its own."""
         assert expectation.phrase
-        if expectation.strictness is Strictness.EXACT or last.score < _WITH_THE_REST:
+        if expectation.strictness is Strictness.EXACT or last.score < self._at.with_the_rest:
             return False
-        near = [hit for hit in self._hits if abs(last.start - hit.start) < _ONE_BREATH and hit.score > _WITH_THE_REST]
+        words_near = [
+            hit
+            for hit in self._hits
+            if hit.purpose is Purpose.WORD
+            and abs(last.start - hit.start) < _ONE_BREATH
+            and hit.score > self._at.with_the_rest
+        ]
         for way in wordings(self._language, expectation.phrase, expectation.strictness):
             chosen: list[Hit] = []
             for word in way.content:
-                own = [
-                    hit for hit in near if hit.target and hit.target.purpose is Purpose.WORD and hit.text in word.forms
-                ]
+                own = [hit for hit in words_near if hit.text in word.forms]
                 chosen += sorted((hit for hit in own if not any(map(hit.overlaps, chosen))), key=_score)[-1:]
             in_one = self._is_one_utterance(chosen) or expectation.strictness is Strictness.LOOSE
-            if len(chosen) == len(way.content) and in_one and max(map(_score, chosen)) > ENOUGH[Purpose.WORD]:
+            if len(chosen) == len(way.content) and in_one and max(map(_score, chosen)) > self._at.word:
                 return True
         return False
 
@@ -135,8 +116,8 @@ class Decider:
         if not best or not (intent := understand(self._language, best.text, expectation.context)):
             return None
         may_ask = expectation.phrase is not None and intent.command in (Command.ACCEPT, Command.FOUL)
-        doubt = _MORE_DOUBT * (may_ask and _is_contradicted(best))
-        if (is_sure := self._margin(best) > doubt) or (may_ask and self._total(best) > WORTH_ASKING - doubt):
+        doubt = self._at.more_doubt * (may_ask and _is_contradicted(best))
+        if (is_sure := self._margin(best) > doubt) or (may_ask and self._total(best) > self._at.worth_asking - doubt):
             return best, Heard(best.text, best.start, best.end, intent=intent, doubtful=not is_sure)
         return None
 
@@ -180,50 +161,46 @@ class Decider:
             if heard.intent and heard.intent.command is Command.CALL and 0 < transcript.start - hit.end < _AFTER_HOST:
                 return transcript.text
         for hit in self._hits:
-            is_host = hit.target and hit.target.purpose is Purpose.HOST and hit.score > ENOUGH[Purpose.HOST]
+            is_host = hit.purpose is Purpose.HOST and hit.score > self._at.host
             if is_host and abs(hit.start - transcript.start) < 0.35:
                 return transcript.text.partition(" ")[2]
         return None
 
     def _margin(self, hit: Hit) -> float:
         assert hit.target
-        return self._total(hit) - ENOUGH[hit.target.purpose]
+        enough = {Purpose.RULING: self._at.ruling, Purpose.ANSWER: self._at.answer, Purpose.ASIDE: self._at.aside}
+        return self._total(hit) - enough[hit.target.purpose]
 
     def _total(self, hit: Hit) -> float:
         earlier = [
-            _standing(each)
+            self._standing(each)
             for each in self._hits
             if each.target == hit.target and not each.overlaps(hit) and abs(hit.start - each.start) < _AGAIN_WITHIN
         ]
-        weaker, stronger = sorted([_standing(hit), max(earlier, default=_WEAK)])
-        return stronger + _AGAIN * (weaker - _WEAK) if weaker > _WEAK else _standing(hit)
+        weaker, stronger = sorted([self._standing(hit), max(earlier, default=self._at.weak)])
+        return stronger + self._at.again * (weaker - self._at.weak) if weaker > self._at.weak else self._standing(hit)
+
+    def _standing(self, hit: Hit) -> float:
+        """The score, less what a command loses for being part of a sentence: "foul weather"."""
+        if hit.target and hit.target.purpose.is_command:
+            return hit.score + float(np.interp(hit.alone, *_ALONE)) - self._at.other_word * _is_contradicted(hit)
+        return hit.score
 
     # The rest
 
     def _talk(self, hits: Sequence[Hit], expectation: Expectation) -> tuple[Hit, Heard] | None:
         """In a round the host collects the phrase's words from it, for loose strictness and for the judges."""
-        spotted = [
-            hit
-            for hit in hits
-            if hit.target and hit.target.purpose is Purpose.WORD and hit.score > ENOUGH[Purpose.WORD]
-        ]
+        spotted = [hit for hit in hits if hit.purpose is Purpose.WORD and hit.score > self._at.word]
         transcript = next((hit for hit in hits if hit.target is None and words(hit.sure)), None)
         if not (hit := transcript or next(iter(spotted), None)):
             return None
         slips = tuple(each.target.texts[0] for each in spotted if each.target)
         collected = [each.text for each in spotted if expectation.strictness is Strictness.LOOSE]
         text = " ".join([transcript.sure, *collected] if transcript else collected)
-        return hit, replace(Heard(text, hit.start, hit.end), slips=slips)
+        return hit, Heard(text, hit.start, hit.end, slips=slips)
 
 
 def _score(hit: Hit) -> float:
-    return hit.score
-
-
-def _standing(hit: Hit) -> float:
-    """The score, less what a command loses for being part of a sentence: "foul weather"."""
-    if hit.target and hit.target.purpose.is_command:
-        return hit.score + float(np.interp(hit.alone, *_ALONE)) - _OTHER_WORD * _is_contradicted(hit)
     return hit.score
 
 

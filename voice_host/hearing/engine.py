@@ -8,6 +8,7 @@ from enum import Enum, auto
 from typing import Generic, Protocol, TypeVar
 
 from voice_host.hearing.frontend import Frame
+from voice_host.hearing.thresholds import Thresholds
 
 GRACE = 1.6  # seconds for a word that began in time to end
 LEAD = 0.35  # seconds heard before an utterance, since voice activity is noticed late
@@ -67,6 +68,11 @@ class Hit:
     sure: str = field(default="", repr=False)
     talk: str = field(default="", repr=False)
     measures: Mapping[str, float] = field(default_factory=dict, repr=False)  # from which the scores were made
+    source: int | None = None  # as on its frames
+
+    @property
+    def purpose(self) -> Purpose | None:
+        return self.target.purpose if self.target else None
 
     def overlaps(self, other: "Hit") -> bool:
         shared = min(self.end, other.end) - max(self.start, other.start)
@@ -93,7 +99,7 @@ class Stream(Protocol):
 class Engine(Protocol):
     """A loaded model."""
 
-    def open(self) -> Stream: ...
+    def open(self, thresholds: Thresholds) -> Stream: ...
 
 
 class Schedule(Generic[_Held]):

@@ -40,6 +40,7 @@ class Frame:
     utterance: Utterance | None  # that it belongs to. The last frame of one has PAUSE for `quiet`
     clear: bool = True  # the room is so quiet that the soft end of a word stands out
     power: tuple[float, float] = (0.0, 0.0)  # before the echo canceller, and after
+    source: int | None = None  # the id of the player whose phone it is from, or None for the laptop
 
     @property
     def until(self) -> float:

@@ -13,6 +13,7 @@ from voice_host.hearing.engine import GRACE, Engine, Hit, Schedule, Stream, Targ
 from voice_host.hearing.frontend import STEP, Frame, Frontend, Recent
 from voice_host.hearing.own_voice import OwnVoice
 from voice_host.hearing.targets import card_targets, targets_for
+from voice_host.hearing.thresholds import USUAL, Thresholds
 from voice_host.messages.events import CaughtUp, Heard
 from voice_host.words.expectation import Expectation
 from voice_host.words.language import Language
@@ -30,24 +31,26 @@ class _Period:
 
 
 class Listener:
-    """The last of the engines decides. One that comes before it only proposes."""
+    """One pass: gather, verify, choose. The last of the engines verifies, and one before it only proposes."""
 
-    def __init__(self, language: Language, engines: Sequence[Engine]) -> None:
+    def __init__(self, language: Language, engines: Sequence[Engine], thresholds: Thresholds = USUAL) -> None:
+        self._thresholds = thresholds
         self._language, self._own_voice, self._recent = language, OwnVoice(language), Recent()
-        self._periods = Schedule(_Period(Expectation(), Targets(), Decider(language)))
+        self._periods = Schedule(_Period(Expectation(), Targets(), Decider(language, thresholds)))
         self._asked: list[float] = []  # for CaughtUp
         self._now = -math.inf
         self.use(engines)
 
     def use(self, engines: Sequence[Engine]) -> None:
-        self._streams: list[Stream] = [engine.open() for engine in engines]
+        self._streams: list[Stream] = [engine.open(self._thresholds) for engine in engines]
         for stream in self._streams:
             stream.expect(self._periods.latest.targets, -math.inf)
 
     def expect(self, expectation: Expectation, at: float) -> None:
         last, targets = self._periods.latest, targets_for(self._language, expectation)
         same_round = (expectation.serial, expectation.phrase) == (last.expectation.serial, last.expectation.phrase)
-        self._periods.change(_Period(expectation, targets, last.decider if same_round else Decider(self._language)), at)
+        decider = last.decider if same_round else Decider(self._language, self._thresholds)
+        self._periods.change(_Period(expectation, targets, decider), at)
         if targets != last.targets:
             for stream in self._streams:
                 stream.expect(targets, at)
@@ -71,7 +74,7 @@ class Listener:
         for moment in _moments(hits):
             for period, own in groupby(moment, self._period):
                 counting = [hit for hit in own if hit.target is None or hit.target in period.targets.each]
-                if heard := period.decider.decide(counting, period.expectation):
+                if heard := period.decider.choose(counting, period.expectation):
                     events.append(_within(heard, self._periods.since(heard.started + 2 * STEP)))
         settled = max(self._streams[-1].settled if self._streams else math.inf, self._now - _LONGEST_WAIT)
         events += [CaughtUp(until) for until in self._asked if stopped or until <= settled]
@@ -82,7 +85,7 @@ class Listener:
         hits: list[Hit] = []
         for stream in self._streams:
             hits = stream.feed(frames, [hit for hit in hits if hit.target])
-        return hits
+        return [replace(hit, source=frames[0].source) for hit in hits]
 
     def _period(self, hit: Hit) -> _Period:
         """A word that began a breath too early belongs to what follows."""

@@ -12,6 +12,7 @@ from voice_host.hearing.engine import GRACE, LEAD, Hit, Schedule, Targets
 from voice_host.hearing.engines.kaldi import Lexicon, Recogniser
 from voice_host.hearing.engines.vosk_hits import VoskScoring
 from voice_host.hearing.frontend import PAUSE, STEP, Frame, Recent
+from voice_host.hearing.thresholds import USUAL, Thresholds
 from voice_host.words.language import Language
 
 # Seconds.
@@ -29,7 +30,7 @@ class VoskEngine:
         self.scoring = VoskScoring(language, self.lexicon)
         self.warming = ThreadPoolExecutor(1, "vosk")
 
-    def open(self) -> "VoskStream":
+    def open(self, thresholds: Thresholds = USUAL) -> "VoskStream":
         return VoskStream(self)
 
     def lacks(self, texts: Iterable[str]) -> list[str]:

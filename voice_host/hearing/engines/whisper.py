@@ -20,11 +20,12 @@ from voice_host.hearing.engines.spotter import FRAME, WINDOW, Weights, load_spot
 from voice_host.hearing.engines.symbols import spelling
 from voice_host.hearing.engines.verifier import Verifier
 from voice_host.hearing.frontend import PAUSE, STEP, Frame, Recent, Utterance
+from voice_host.hearing.thresholds import USUAL, Thresholds
 from voice_host.words.language import Language
 from voice_host.words.normalising import words
 
 # Seconds.
-_FIRST_WINDOW, _HOP, _WIDE_HOP = 1.4, 0.8, 2.2  # into an utterance, from one window to the next, and when behind
+_FIRST_WINDOW, _WIDE_HOP = 1.4, 2.2  # into an utterance, and from one window to the next when behind
 _BEHIND = 0.4
 _SEARCHED = 3.6
 _AFTERMATH = 0.2  # of sound after a place, before it is judged
@@ -35,16 +36,6 @@ _REQUEST = 3.5  # from "host" to the end of what is asked
 _PLAIN_WINDOW = 3.8  # of running talk that is transcribed where there is no spotter
 
 _EARLY = 4  # frames into a pause at which a guess in a quiet room is judged
-_LEAST, _LEAST_WHOLE = -0.5, -4.0  # spotter's scores that are worth verifying
-_BETTER = 1.0  # score by which a place must have risen to be verified again
-_MOST_VERIFIED = 3  # at one time
-_HOPELESS = -1.0  # nats of gain
-_DOUBTFUL = (-2.0, 4.0)  # log-odds between which a place gets a closer look
-_CARD_IN_CONTEXT, _COMMAND_IN_CONTEXT = (-0.7, 1.5), -0.5  # log-odds at which the talk round a place is transcribed
-_WRITTEN = 3.0  # log-odds for standing in that transcript
-_IN_A_SENTENCE = -2.0  # log-odds of standing alone, under which a command is not verified
-_SURE, _GARBLED = -1.0, -2.5  # log-probability of a word, and of a transcript's average word
-_CALLED = 1.0  # log-odds of "host"
 _OBVIOUS = 9.0  # log-odds of a phrase that the spotter heard sound by sound in a quiet room
 
 
@@ -60,13 +51,13 @@ class WhisperEngine:
         self.invented, self.caution = set(map(words, hearing.get("invented", ()))), hearing.get("caution", {})
         self.search_for = lru_cache(maxsize=16)(lambda targets: Search(language, targets))
 
-    def open(self) -> "WhisperStream":
-        return WhisperStream(self)
+    def open(self, thresholds: Thresholds = USUAL) -> "WhisperStream":
+        return WhisperStream(self, thresholds)
 
 
 class WhisperStream:
-    def __init__(self, engine: WhisperEngine) -> None:
-        self._engine, self._verifier = engine, engine.verifier
+    def __init__(self, engine: WhisperEngine, thresholds: Thresholds) -> None:
+        self._engine, self._verifier, self._at = engine, engine.verifier, thresholds
         self._schedule, self._recent, self._track = Schedule(Targets()), Recent(), Track()
         self._verified: deque[Hit] = deque(maxlen=32)
         self._proposed: deque[Hit] = deque(maxlen=16)
@@ -117,7 +108,7 @@ class WhisperStream:
         return any(first - SLACK[0] < start and end < last + SLACK[1] for first, last in self._left)
 
     def _is_window_due(self, utterance: Utterance, frame: Frame, behind: bool) -> bool:
-        hop = _WIDE_HOP if behind or not self._engine.spotter else _HOP
+        hop = _WIDE_HOP if behind or not self._engine.spotter else self._at.hop
         first = _FIRST_WINDOW if self._engine.spotter else _PLAIN_WINDOW
         return frame.until >= max(utterance.start + first, self._last_window + hop)
 
@@ -137,7 +128,7 @@ class WhisperStream:
             start = frame.until + (_EARLY - 1) * STEP - WINDOW
             odds = self._engine.spotter.odds(self._recent.sound(start, start + WINDOW))
             search = self._engine.search_for(self._schedule.at(utterance.start).each)
-            spot = whole_phrase(search.spots(odds, start, _LEAST), utterance)
+            spot = whole_phrase(search.spots(odds, start, self._at.least), utterance)
             self._ahead = {utterance.end: spot} if spot and is_obvious(spot) else {}
 
     def _early(self, utterance: Utterance, frame: Frame) -> list[Hit]:
@@ -185,7 +176,8 @@ class WhisperStream:
             return self._plain_window(frame)
         hits = self._verify_spots(frame, None, None)
         hits = hits if behind else [self._in_context(hit, frame) for hit in hits]
-        return hits + (self._request(frame) if self._called and frame.at > self._called + _REQUEST - _HOP else [])
+        is_asked = self._called and frame.at > self._called + _REQUEST - self._at.hop
+        return hits + (self._request(frame) if is_asked else [])
 
     def _request(self, frame: Frame) -> list[Hit]:
         """What follows a "host" that was spotted in other talk."""
@@ -205,13 +197,13 @@ class WhisperStream:
             return []
         start, found = frame.until - _SEARCHED, []
         odds = self._track.odds(start, round(_SEARCHED / FRAME))
+        least = self._at.least_whole if ended or any(each.end > start for each in self._proposed) else self._at.least
         for targets in dict.fromkeys(each.each for each in self._schedule.during(start, frame.until)):
-            least = _LEAST_WHOLE if ended or any(each.end > start for each in self._proposed) else _LEAST
             for spot in self._engine.search_for(targets).spots(odds, start, least):
                 counts = spot.target in self._schedule.at(spot.start + 2 * STEP).each
                 if not counts or self._is_left(spot.start, spot.end):
                     continue
-                is_likely = spot.score > _LEAST or any(is_at(spot, each) for each in self._proposed)
+                is_likely = spot.score > self._at.least or any(is_at(spot, each) for each in self._proposed)
                 is_over = ended or spot.end < frame.until - _AFTERMATH
                 is_speech = any(each.speech for each in self._recent.between(spot.start, spot.end))
                 if (ended and covers(spot, ended)) or (is_likely and is_over and is_speech):
@@ -220,12 +212,12 @@ class WhisperStream:
 
     def _verify_spots(self, frame: Frame, ended: Utterance | None, sound: Samples | None) -> list[Hit]:
         hits, fresh = [], list(self._worth_verifying(frame, ended))
-        for hit in fresh[:_MOST_VERIFIED]:
+        for hit in fresh[: self._at.most_verified]:
             self._verified.append(hit)
             own = sound if hit.whole and sound is not None else self._sound_at(hit)
             hits += self._weighed(hit, own)
         for hit in hits:
-            if hit.target and hit.target.purpose is Purpose.HOST and hit.score > _CALLED and self._called is None:
+            if hit.purpose is Purpose.HOST and hit.score > self._at.called and self._called is None:
                 self._called = hit.start
         return hits
 
@@ -236,8 +228,8 @@ class WhisperStream:
             alone = self._engine.weights.log_odds("alone", measures)
             hit = Hit(spot.target, spot.text, spot.start, spot.end, alone=alone, whole=whole, measures=measures)
             earlier = [each for each in self._verified if is_at(spot, each)]
-            is_new = whole or all(spot.score > each.measures["spot"] + _BETTER for each in earlier)
-            if is_new and (alone > _IN_A_SENTENCE or not spot.target.purpose.is_command):
+            is_new = whole or all(spot.score > each.measures["spot"] + self._at.better for each in earlier)
+            if is_new and (alone > self._at.in_a_sentence or not spot.target.purpose.is_command):
                 yield hit
 
     def _plain_window(self, frame: Frame) -> list[Hit]:
@@ -257,7 +249,7 @@ class WhisperStream:
                 for each in self._proposed
                 if each.overlaps(heard) and each.target and each.target.purpose.is_on_card
             ]
-        return [hit for cut in cuts[: 3 * _MOST_VERIFIED] for hit in self._weighed(*cut)]
+        return [hit for cut in cuts[: 3 * self._at.most_verified] for hit in self._weighed(*cut)]
 
     def _sound_at(self, hit: Hit) -> Samples:
         return self._recent.sound(hit.start - _BEFORE, hit.end + _AFTER)
@@ -265,13 +257,13 @@ class WhisperStream:
     def _weighed(self, hit: Hit, sound: Samples) -> list[Hit]:
         measures = {**hit.measures, **self._verifier.measures(sound, hit.text), "whole": float(hit.whole)}
         # An answer that the host waits for is likely, however it sounds. All of them share one closer look.
-        is_awaited = hit.whole and hit.target is not None and hit.target.purpose is Purpose.ANSWER
-        if measures["gain"] < _HOPELESS and not is_awaited:
+        is_awaited = hit.whole and hit.purpose is Purpose.ANSWER
+        if measures["gain"] < self._at.hopeless and not is_awaited:
             return []
         weights, is_spotted = self._engine.weights, "spot" in measures
         score = weights.log_odds("spotted" if is_spotted else "proposed", measures)
-        is_doubtful = (is_awaited or score > _DOUBTFUL[0]) and score < _DOUBTFUL[1]
-        if is_doubtful and not self._hurried and hit.target and hit.target.purpose is not Purpose.HOST:
+        is_doubtful = (is_awaited or score > self._at.closer_look[0]) and score < self._at.closer_look[1]
+        if is_doubtful and not self._hurried and hit.purpose is not Purpose.HOST:
             cut = sound if is_awaited else self._sound_at(hit)
             measures |= self._verifier.measures(cut, hit.text, close=True)
             score = weights.log_odds("spotted_close" if is_spotted else "proposed_close", measures)
@@ -290,15 +282,16 @@ class WhisperStream:
         if not hit.target or hit.whole or "spot" not in hit.measures or _is_written(hit, hit.sure):
             return hit
         if hit.target.purpose.is_on_card:
-            is_open = _CARD_IN_CONTEXT[0] < hit.score + hit.measures["spot"] / 3 and hit.score < _CARD_IN_CONTEXT[1]
+            low, high = self._at.card_in_context
+            is_open = low < hit.score + hit.measures["spot"] / 3 and hit.score < high
         else:
-            is_open = hit.target.purpose.is_command and hit.score > _COMMAND_IN_CONTEXT and not hit.sure
+            is_open = hit.target.purpose.is_command and hit.score > self._at.command_in_context and not hit.sure
         if not is_open:
             return hit
         start, end = hit.start - _CONTEXT, min(hit.end + _CONTEXT, frame.until)
         heard = self._transcribed(Utterance(start, end, 0, 0), self._recent.sound(start, end), close=True)
         is_borne_out = hit.target.purpose.is_on_card and _is_written(hit, heard.text)
-        return replace(hit, score=hit.score + _WRITTEN * is_borne_out, sure=heard.sure, talk=heard.text)
+        return replace(hit, score=hit.score + self._at.written * is_borne_out, sure=heard.sure, talk=heard.text)
 
     def _transcribed_from(self, start: float, frame: Frame) -> Hit:
         transcript = self._transcribed(Utterance(start, frame.until, 0, 0), self._recent.sound(start, frame.until))
@@ -310,9 +303,10 @@ class WhisperStream:
         so_far += [self._verifier.lone_words] * (utterance.end - utterance.start < _LONE)
         heard = self._verifier.transcript(sound, " ".join(so_far), close)
         text = " ".join(heard.words)
-        if not words(text) or words(text) in self._engine.invented or fmean(heard.sureness) < _GARBLED:
+        if not words(text) or words(text) in self._engine.invented or fmean(heard.sureness) < self._at.garbled:
             return Hit(None, "", utterance.start, utterance.end, whole=True)
-        sure = " ".join(word if odds > _SURE else "…" for word, odds in zip(heard.words, heard.sureness, strict=True))
+        scored = zip(heard.words, heard.sureness, strict=True)
+        sure = " ".join(word if odds > self._at.sure_word else "…" for word, odds in scored)
         return Hit(None, text, utterance.start, utterance.end, whole=True, sure=sure)
 
 

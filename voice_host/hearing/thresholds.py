@@ -1,0 +1,44 @@
+"""Every score at which the listener changes its mind, as one value that a benchmark can vary.
+
+A false ending costs more than a miss, since people call again, so they lean to missing.
+"""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Thresholds:
+    # Gathering. These scores are the spotter's.
+    hop: float = 0.8  # seconds from one window to the next
+    least: float = -0.5  # that is worth verifying
+    least_whole: float = -4.0  # the same for all of an utterance, and for what another engine has proposed
+    better: float = 1.0  # by which a place must have risen to be verified again
+    most_verified: int = 3  # places at one time
+
+    # Verifying. From here on, scores are log-odds.
+    in_a_sentence: float = -2.0  # of standing alone, under which a command is not verified
+    hopeless: float = -1.0  # nats of gain over noise
+    closer_look: tuple[float, float] = (-2.0, 4.0)
+    card_in_context: tuple[float, float] = (-0.7, 1.5)  # between which the talk round a place is transcribed
+    command_in_context: float = -0.5
+    written: float = 3.0  # for standing in that transcript
+    sure_word: float = -1.0  # log-probability
+    garbled: float = -2.5  # log-probability of a transcript's average word
+    called: float = 1.0  # from which "host" in other talk has its request transcribed
+
+    # Choosing: the score from which a hit of each purpose counts.
+    phrase: float = 1.3
+    word: float = 1.5
+    ruling: float = 1.3
+    answer: float = -0.6
+    aside: float = 2.0
+    host: float = 0.0
+    worth_asking: float = -0.4
+    with_the_rest: float = -0.5  # for each word of a phrase, when all of them are there
+    weak: float = -1.5  # from which a hit adds to a later one
+    again: float = 0.6  # the share that it adds
+    other_word: float = 1.0  # that a command loses where the transcript is sure of another word
+    more_doubt: float = 0.5  # and by which the range for asking then widens each way, since the transcript may err too
+
+
+USUAL = Thresholds()
