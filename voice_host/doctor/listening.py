@@ -93,7 +93,7 @@ def check(report: Checklist, language: Language, settings: Settings, models: tup
             report.ok(localised("listening.microphone"), localised("listening.level", level=noise))
         if session.works(report, Part.SPEAKER, _DEVICE_WITHIN):
             session.blocks.clear()
-            sound.say(1, language.data["doctor"]["sentence"])
+            sound.say(1, language.doctor.sentence)
             session.wait(30, lambda event: isinstance(event, SpeechEnded))
             report.ok(localised("listening.speaker"), localised("listening.open", volume=settings.loudness))
             if hears and any(far.any() for _, far in session.blocks):
@@ -118,7 +118,7 @@ def _check_echo(report: Checklist, session: _Session, noise: float) -> None:
 
 def _check_words(report: Checklist, session: _Session, language: Language, noise: float) -> None:
     assert session.ears
-    phrase, rulings = Phrase(language.data["doctor"]["phrase"]), key_words(language)
+    phrase, rulings = Phrase(language.doctor.phrase), key_words(language)
     wanted = {"guess": phrase.text, "accept": rulings.accept[0], "foul": rulings.foul[0]}
     round_words, part = RoundWords(language, phrase, Strictness.NORMAL), localised("listening.hearing")
     for serial, (verdict, text) in enumerate(wanted.items(), 1):

@@ -67,7 +67,7 @@ def check(report: Checklist, language: Language, models: Sequence[Model], voice:
 
 def commands(language: Language) -> Iterator[Call]:
     """Each in its usual words, in a state where it counts."""
-    teams = tuple(Team(name, tuple(players)) for name, *players in language.data["doctor"]["teams"])
+    teams = tuple(Team(name, tuple(players)) for name, *players in language.doctor.teams)
     states = [context(language, state, Circumstances(teams)) for state in State]
     others = [Context((option(language, command, main=True),), teams) for command in Command]
     seen = set()

@@ -13,12 +13,11 @@ from voice_host.hearing.likeness import likeness, sounds
 from voice_host.hearing.thresholds import Thresholds
 from voice_host.messages.events import Heard
 from voice_host.messages.intents import Command, Intent
+from voice_host.words.denials import is_denied
 from voice_host.words.expectation import Expectation
 from voice_host.words.language import Language
 from voice_host.words.matching import Guesses, wordings
 from voice_host.words.normalising import words
-from voice_host.words.phrasebook import word_list
-from voice_host.words.tokens import tokens
 from voice_host.words.understanding import understand
 
 _ALONE = ((-10.0, 0.5, 5.0), (-17.0, -0.5, 0.4))  # a command's log-odds of standing alone, and what they add
@@ -124,23 +123,14 @@ class Decider:
     def _in_sentence(self, hit: Hit) -> bool:
         """The transcript has the command's words among others, so it alone can say what they mean."""
         own = [sounds(self._language, word) for word in words(hit.text)]
-        misheard = self._language.data["talk"].get("misheard", {})
+        misheard = self._language.talk.misheard
         for sentence in re.split("[.!?]", hit.talk):
             heard = [sounds(self._language, misheard.get(word, word)) for word in words(sentence)]
             others = [word for word in heard if all(likeness(word, each) < _SAME_WORD for each in own)]
             is_long = len("".join(others)) >= _LONGER_WORD * (1 + hit.whole)
-            if len(others) < len(heard) and (is_long or self._denies(sentence, hit.text)):
+            if len(others) < len(heard) and (is_long or is_denied(self._language, sentence, hit.text)):
                 return True
         return False
-
-    def _denies(self, sentence: str, command: str) -> bool:
-        """A denial is as short as a stray syllable, but it counts: "no foul" and "niezaliczone", unlike "no, foul"."""
-        own = [token.key for token in tokens(self._language, command)]
-        denials = word_list(self._language, "denials").difference(own)
-        return any(
-            (token.key in denials and not token.ends_clause) or token.key in {each + own[0] for each in denials}
-            for token in tokens(self._language, sentence)
-        )
 
     def _understood(self, transcript: Hit, expectation: Expectation) -> Intent | None:
         text, host = transcript.text, self._language.host_word

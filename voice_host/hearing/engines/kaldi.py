@@ -79,7 +79,7 @@ class Lexicon:
         self._language = language
         # Large models have a fixed graph, and ignore grammars without a word.
         self.takes_grammars = (folder / "graph" / "Gr.fst").exists() or (folder / "Gr.fst").exists()
-        self.decoys = [word for word in language.data.get("hearing", {}).get("decoys", "").split() if self.knows(word)]
+        self.decoys = [word for word in language.hearing.decoys.split() if self.knows(word)]
 
     def knows(self, word: str) -> bool:
         return bool(self.model.vosk_model_find_word(word) >= 0)

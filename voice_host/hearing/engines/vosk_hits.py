@@ -25,7 +25,7 @@ Words = Sequence[VoskWord]
 class VoskScoring:
     def __init__(self, language: Language, lexicon: Lexicon) -> None:
         self._language, self._lexicon = language, lexicon
-        self._noise_words = language.data.get("hearing", {}).get("noise_words", ())
+        self._noise_words = language.hearing.noise_words
 
     def hits(self, targets: Targets, free: Words, guided: Words | None, whole: bool) -> list[Hit]:
         """`guided` is None where there was no grammar. `whole` says that a pause came before and after."""

@@ -47,8 +47,7 @@ class WhisperEngine:
         # The spotter comes first: what it reads of the model is freed before the rest is loaded.
         self.spotter = load_spotter(folder, self.weights, threads) if spelling(language, language.host_word) else None
         self.verifier = Verifier(language, folder, threads)
-        hearing = language.data.get("hearing", {})
-        self.invented, self.caution = set(map(words, hearing.get("invented", ()))), hearing.get("caution", {})
+        self.invented, self.caution = set(map(words, language.hearing.invented)), language.hearing.caution
         self.search_for = lru_cache(maxsize=16)(lambda targets: Search(language, targets))
 
     def open(self, thresholds: Thresholds = USUAL) -> "WhisperStream":
