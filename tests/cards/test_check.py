@@ -8,6 +8,7 @@ from voice_host.cards import balance
 from voice_host.cards.check import Level, check_built_in, check_own
 from voice_host.cards.source import Entry, Source
 from voice_host.game.pieces import Mode, Phrase
+from voice_host.game.themes import Theme
 from voice_host.system.errors import BadInput
 from voice_host.words.language import load_language
 
@@ -24,7 +25,8 @@ def check_decks(tmp_path):
         folder.mkdir(exist_ok=True)
         (folder / "spelling.txt").write_text(accepted, encoding="utf-8")
         for deck, own in {3: rows, 4: ["polar bear\tdraw"], 5: ["cup of tea\tdraw"]}.items():
-            (folder / f"deck{deck}.tsv").write_text("\n".join(["phrase\tmode\talso", *own]), encoding="utf-8")
+            rows = (f"animals\t{row}" for row in own)
+            (folder / f"deck{deck}.tsv").write_text("\n".join(["theme\tphrase\tmode\talso", *rows]), encoding="utf-8")
         findings = check_built_in(language, folder=tmp_path).findings
         return [f"{Path(found.place).name}: {found.level}: {found.text}" for found in findings]
 
@@ -117,6 +119,27 @@ def entries(phrases):
 def test_the_mix_of_a_deck(size, text, one_open_in, fault):
     deck = entries(Phrase(text, list(Mode)[n % 3], n % one_open_in == 0) for n in range(size))
     assert [fault in line for line in balance.mix(EN, 5, deck)] == ([True] if fault else [])
+
+
+def test_a_phrase_needs_a_theme_from_the_list():
+    deck = entries(Phrase("cat", Mode.DRAW, theme=theme) for theme in ("animals", "cats", None))
+    assert [entry.line for entry, _ in balance.shapes(3, deck)] == [3, 4]
+
+
+def test_a_thin_theme():
+    deck = entries(Phrase("cat", theme=theme) for theme in Theme for _ in range(100))
+    assert list(balance.themes(deck[1:])) == ["the theme animals has 99 phrases, and 100 are needed"]
+
+
+def test_children_need_phrases_in_every_deck_and_mode():
+    def faults(each, start=0):
+        kinds = product(["cat", "polar bear", "cup of tea"], Mode)
+        deck = entries(Phrase(text, mode, child=n < each) for text, mode in kinds for n in range(99))
+        return list(balance.for_children(deck[start:]))
+
+    assert faults(67) == []
+    assert faults(66) == ["there are 594 phrases for children, and 600 are needed"]
+    assert faults(99, start=40) == ["deck 3 has 59 children's phrases to draw, and 60 are needed"]
 
 
 def test_templates():

@@ -7,6 +7,7 @@ from typer.testing import CliRunner
 from voice_host.cards import check
 from voice_host.cli.cards import app
 from voice_host.game.pieces import DECKS
+from voice_host.game.themes import Theme
 from voice_host.system.errors import BadInput
 
 
@@ -15,10 +16,15 @@ def run(*arguments):
 
 
 def test_list_as_json(save):
-    path = save("phrase,mode,open,also\nlighthouse,draw,,\nThe Lord of the Rings,,x,LOTR|Tolkien\n")
+    path = save(
+        "phrase,mode,open,also,theme,child,hint\nlighthouse,draw,,,Places,x,by the sea\n"
+        "The Lord of the Rings,,x,LOTR|Tolkien\n"
+    )
     assert run("list", path, "--json").stdout.splitlines() == [
-        '{"phrase": "lighthouse", "deck": 3, "mode": "draw", "open": false, "also": []}',
-        '{"phrase": "The Lord of the Rings", "deck": 5, "mode": null, "open": true, "also": ["LOTR", "Tolkien"]}',
+        '{"phrase": "lighthouse", "deck": 3, "mode": "draw", "open": false, "also": [], '
+        '"theme": "travel", "child": true, "hint": "by the sea"}',
+        '{"phrase": "The Lord of the Rings", "deck": 5, "mode": null, "open": true, "also": ["LOTR", "Tolkien"], '
+        '"theme": null, "child": false, "hint": ""}',
     ]
 
 
@@ -27,6 +33,8 @@ def test_list_without_a_file_gives_the_built_in_decks(language):
     lines = [json.loads(line) for line in run("list", "--lang", language, "--json").stdout.splitlines()]
     assert len({line["phrase"] for line in lines}) >= 2640
     assert {line["deck"] for line in lines} == {3, 4, 5}
+    assert {line["theme"] for line in lines} == set(Theme)
+    assert sum(line["child"] for line in lines) >= 600
 
 
 def test_json_survives_a_narrow_encoding(save):
@@ -35,7 +43,7 @@ def test_json_survives_a_narrow_encoding(save):
 
 
 def test_the_table_shows_text_as_text(save):
-    assert "4     any             [bold]big[/bold] :cat:" in run("list", save("[bold]big[/bold] :cat:")).stdout
+    assert "4     any   [bold]big[/bold] :cat:" in run("list", save("[bold]big[/bold] :cat:")).stdout
 
 
 def test_five_inside_jokes_pass(save):

@@ -113,6 +113,24 @@ def test_one_wrong_row_in_a_long_table_costs_that_row(texts, warnings, row):
     assert "line 2: warning" in warnings()
 
 
+@pytest.mark.parametrize(
+    "content",
+    [
+        "phrase,theme,child,hint\ncat,Pets,yes,kot\ndog,Our street,,-",
+        "Podpowiedź;Hasło;Dla dzieci?;Kategoria\nkot;cat;tak;zwierzęta\n;dog;nie;Our street",
+        '[{"word": "cat", "theme": "animals", "child": true, "hint": "kot"}, {"word": "dog", "topic": "Our street"}]',
+    ],
+)
+def test_theme_child_and_hint(read, warnings, content):
+    assert read(content) == (Phrase("cat", theme="animals", child=True, hint="kot"), Phrase("dog", theme="Our street"))
+    assert not warnings()
+
+
+def test_an_odd_detail_costs_no_phrase(read, warnings):
+    assert read(f"phrase,child,hint\ncat,Lily,{'a' * 300}") == (Phrase("cat", hint="a" * 199 + "…"),)
+    assert '"Lily" in the column "child"' in warnings()
+
+
 def test_one_open_phrase_makes_a_list_a_table(read):
     assert read("cat,,yes\ndog\nbird") == (Phrase("cat", open=True), Phrase("dog"), Phrase("bird"))
 

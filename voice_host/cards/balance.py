@@ -2,16 +2,20 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
-from itertools import combinations
+from itertools import combinations, product
 
 from voice_host.cards.source import Entry, quote
 from voice_host.cards.wording import Fault, content_words, spelt_alike, spoken
-from voice_host.game.pieces import Mode
+from voice_host.game.pieces import DECKS, Mode
+from voice_host.game.themes import Theme
 from voice_host.words.language import Language
 
 # The boxed game has 440 cards of 6 phrases.
 LEAST_PHRASES = 2_640
 LEAST_FOR_A_MODE = 280
+LEAST_FOR_A_THEME = 100
+LEAST_FOR_CHILDREN = 600
+LEAST_FOR_CHILDREN_IN_A_MODE = 60  # of one deck
 OPEN_SHARE = (0.10, 0.15)
 LEAST_NAMES = 0.10
 MOST_USES_OF_A_WORD = 20
@@ -24,6 +28,22 @@ def total(entries: Sequence[Entry]) -> Iterator[str]:
         yield f"there are {distinct:,} distinct phrases, and {LEAST_PHRASES:,} are needed"
 
 
+def themes(entries: Sequence[Entry]) -> Iterator[str]:
+    counts = Counter(entry.phrase.theme for entry in entries)
+    for theme in Theme:
+        if counts[theme] < LEAST_FOR_A_THEME:
+            yield f"the theme {theme} has {counts[theme]} phrases, and {LEAST_FOR_A_THEME} are needed"
+
+
+def for_children(entries: Sequence[Entry]) -> Iterator[str]:
+    counts = Counter((entry.phrase.deck, entry.phrase.mode) for entry in entries if entry.phrase.child)
+    if counts.total() < LEAST_FOR_CHILDREN:
+        yield f"there are {counts.total()} phrases for children, and {LEAST_FOR_CHILDREN} are needed"
+    for deck, mode in product(DECKS, Mode):
+        if (count := counts[deck, mode]) < LEAST_FOR_CHILDREN_IN_A_MODE:
+            yield f"deck {deck} has {count} children's phrases to {mode}, and {LEAST_FOR_CHILDREN_IN_A_MODE} are needed"
+
+
 def shapes(deck: int, entries: Sequence[Entry]) -> Iterator[Fault]:
     for entry in entries:
         text = entry.phrase.text
@@ -31,6 +51,8 @@ def shapes(deck: int, entries: Sequence[Entry]) -> Iterator[Fault]:
             yield entry, f"{quote(text)} has {len(text.split())} words, but deck {deck} takes {deck - 2}"
         if entry.phrase.mode is None:
             yield entry, f"{quote(text)} has no mode"
+        if entry.phrase.theme not in tuple(Theme):
+            yield entry, f"{quote(text)} has none of the themes {', '.join(Theme)}"
 
 
 def mix(language: Language, deck: int, entries: Sequence[Entry]) -> Iterator[str]:
@@ -46,7 +68,7 @@ def mix(language: Language, deck: int, entries: Sequence[Entry]) -> Iterator[str
     if deck > 3 and names < LEAST_NAMES:
         yield f"{names:.1%} of the phrases have a proper name, and at least {LEAST_NAMES:.0%} should"
     if deck == 5:
-        linking = {*language.grammar("linking_words"), *language.grammar("sometimes_linking")}
+        linking = language.grammar.linking_words | language.grammar.sometimes_linking
         linked = sum(not linking.isdisjoint(spoken(language, phrase.text)) for phrase in phrases) / len(phrases)
         if linked <= 0.5:
             yield f"{linked:.1%} of the phrases have a preposition or a conjunction, and most should"

@@ -52,7 +52,7 @@ def _fields(text: str, source: Source) -> list[object]:
 
 
 def _names(colour: Colour) -> list[str]:
-    tables = (load_language(code).data.get("cards", {}).get("colours", {}) for code in available())
+    tables = (load_language(code).cards.colours for code in available())
     return [colour.value, *(name for table in tables for name in table.get(colour, ()))]
 
 

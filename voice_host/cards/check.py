@@ -52,6 +52,8 @@ def check_built_in(language: Language, model: Path | None = None, folder: Path =
     report = Report(language.code, [entry.phrase for entry in entries])
     _ask_model(report, language, entries, model)
     report.add_at(folder / language.code, Level.ERROR, balance.total(entries))
+    report.add_at(folder / language.code, Level.ERROR, balance.themes(entries))
+    report.add_at(folder / language.code, Level.ERROR, balance.for_children(entries))
     for deck, own in decks.items():
         report.add(Level.ERROR, balance.shapes(deck, own))
         report.add_at(paths[deck], Level.ERROR, balance.mix(language, deck, own))
@@ -116,7 +118,7 @@ def _misspelt(language: Language, entries: Sequence[Entry], accepted_list: Path)
         for word in _written(entry)
         if accepted.isdisjoint({word.casefold(), word.casefold().removesuffix("'s")})
     }
-    wrong = spelling.misspelt(asked, language.data.get("cards", {}).get("dictionaries", ()))
+    wrong = spelling.misspelt(asked, language.cards.dictionaries)
     return [
         (entry, f"{quote(word)} in {quote(entry.phrase.text)} is in neither the dictionary nor {accepted_list.name}")
         for entry in entries

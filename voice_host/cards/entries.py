@@ -7,8 +7,8 @@ from typing import TypeVar
 
 from voice_host.cards.layout import Layout
 from voice_host.cards.lists import NUMBERED, unmarked, with_modes
-from voice_host.cards.source import MAX_CHARACTERS, Entry, Note, Row, Source, Spoiled, quote
-from voice_host.cards.vocabulary import Vocabulary, key
+from voice_host.cards.source import MAX_CHARACTERS, MAX_HINT, Entry, Note, Row, Source, Spoiled, quote
+from voice_host.cards.vocabulary import Detail, Vocabulary, key
 from voice_host.game.pieces import Mode, Phrase
 
 _LETTER_OR_DIGIT = re.compile(r"[^\W_]")
@@ -55,7 +55,7 @@ def read_entries(layout: Layout, source: Source, words: Vocabulary) -> tuple[lis
                 if row.line in split:
                     raise _RowError(f"{quote(split[row.line])} may be one phrase or two cells; put it in quotes")
                 text = _checked(cell if isinstance(cell, Spoiled) else text, "phrase", words)
-                entries.append(Entry(_phrase(text, own_mode or mode, row, layout, words), source, row.line))
+                entries.append(Entry(_phrase(text, own_mode or mode, row, layout, source, words), source, row.line))
             except _RowError as error:
                 faults.append(Note(source.at(row.line), str(error)))
     return entries, faults
@@ -82,14 +82,26 @@ def _split_phrases(layout: Layout) -> dict[int, str]:
     return spaced if 2 * len(spaced) <= len(pairs) else {}
 
 
-def _phrase(text: str, mode: Mode | None, row: Row, layout: Layout, words: Vocabulary) -> Phrase:
+def _phrase(text: str, mode: Mode | None, row: Row, layout: Layout, source: Source, words: Vocabulary) -> Phrase:
     mode = _meaning(row, layout.mode, words.modes, "the mode {} is unknown; use draw, describe or mime") or mode
     is_open = _meaning(row, layout.open, words.flags, '{} in the column "open" is neither yes nor no')
     cells = [row.cells[column] for column in layout.also if column in row.cells]
     parts = [part.strip() for cell in cells for part in cell.split("|")]
     # A dash is how people write "none".
     also = (_checked(part, "alternative", words) for part in parts if part.strip("-–—") and part != "0")
-    return Phrase(text, mode, bool(is_open), tuple(also))
+    theme, child, hint = (_detail(row.cells.get(layout.details.get(detail, -1), "")) for detail in Detail)
+    if child and key(child) not in words.flags:
+        source.note(
+            f'{quote(child)} in the column "child" is neither yes nor no, and is read as no', row.line, loud=True
+        )
+    theme = words.themes.get(key(theme), theme)
+    return Phrase(text, mode, bool(is_open), tuple(also), theme or None, words.flags.get(key(child), False), hint)
+
+
+def _detail(cell: str) -> str:
+    if isinstance(cell, Spoiled) or not cell.strip("-–—"):
+        return ""
+    return _CONTROL.sub("", cell if len(cell) <= MAX_HINT else cell[: MAX_HINT - 1] + "…")
 
 
 def _meaning(row: Row, column: int | None, known: Mapping[str, _Meaning], complaint: str) -> _Meaning | None:

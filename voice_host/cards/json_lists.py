@@ -7,7 +7,7 @@ from itertools import islice
 from typing import Any
 
 from voice_host.cards.source import MAX_PHRASES, Row, Source, tidy
-from voice_host.cards.vocabulary import Column, Vocabulary, key
+from voice_host.cards.vocabulary import Column, Detail, Vocabulary, key
 
 LOOKS_LIKE_JSON = re.compile(r"""\s*+(?:```\w*+\s*+|//.*+\s*+)*+(?:\[\s*+["'{\[]|\{\s*+["'])""")
 
@@ -28,7 +28,8 @@ def read_json(text: str, source: Source, words: Vocabulary) -> list[Row]:
         raise Source(source.path).error(f"this is not valid JSON ({error.msg})", error.lineno) from None
     except RecursionError:
         raise source.error("this JSON is nested too deeply") from None
-    return _rows([[*Column], *([card.get(column) for column in Column] for card in cards)], 0)
+    header = [*Column, *Detail]
+    return _rows([header, *([card.get(column) for column in header] for card in cards)], 0)
 
 
 def _rows(lists: list[list[Any]], first: int) -> list[Row]:
@@ -36,7 +37,7 @@ def _rows(lists: list[list[Any]], first: int) -> list[Row]:
     return [Row(item, own) for item, own in enumerate(cells, first) if own]
 
 
-def _cards(value: Any, mode: str, words: Vocabulary) -> Iterator[dict[Column, Any]]:
+def _cards(value: Any, mode: str, words: Vocabulary) -> Iterator[dict[str, Any]]:
     if isinstance(value, str) and value.strip():
         yield {Column.PHRASE: value, Column.MODE: mode}
     elif isinstance(value, list):
@@ -46,7 +47,7 @@ def _cards(value: Any, mode: str, words: Vocabulary) -> Iterator[dict[Column, An
         yield from _from_object(value, mode, words)
 
 
-def _from_object(value: dict[str, Any], mode: str, words: Vocabulary) -> Iterator[dict[Column, Any]]:
+def _from_object(value: dict[str, Any], mode: str, words: Vocabulary) -> Iterator[dict[str, Any]]:
     """An object is one card, or a group of them, or maps each phrase to its details."""
     texts = {name: item for name, item in value.items() if isinstance(item, str)}
     labels = (words.mode_named(text) for name, text in texts.items() if words.is_detail(name) or name == "name")
@@ -95,8 +96,8 @@ def _phrase_key(value: dict[str, Any], words: Vocabulary, groups: list[str]) -> 
     return next(iter(ranked + [name for name in value if key(name) in words.maybe_phrase]), "")
 
 
-def _details(value: dict[str, Any], words: Vocabulary) -> dict[Column, Any]:
-    found = ((words.column(name), item) for name, item in value.items() if item)
+def _details(value: dict[str, Any], words: Vocabulary) -> dict[str, Any]:
+    found = ((words.column(name) or words.detail(name), item) for name, item in value.items() if item)
     return {role: item for role, item in found if role and role is not Column.PHRASE}
 
 

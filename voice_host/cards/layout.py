@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from voice_host.cards.lists import split_at_commas, with_headings
 from voice_host.cards.source import MAX_COLUMNS, Row, Source, quote
 from voice_host.cards.tables import NO_SEPARATOR, RULE, SEPARATORS, cells_of
-from voice_host.cards.vocabulary import Column, Vocabulary, key
+from voice_host.cards.vocabulary import Column, Detail, Vocabulary, key
 from voice_host.game.pieces import Mode
 
 _HEAD = 30  # how far down a header may stand
@@ -22,6 +22,7 @@ class Layout:
     mode: int | None = None
     open: int | None = None
     also: list[int] = field(default_factory=list)
+    details: dict[Detail, int] = field(default_factory=dict)
     last: int | None = None  # a cell beyond this column is a slip
 
 
@@ -66,9 +67,10 @@ def find_header(rows: list[Row], source: Source, words: Vocabulary) -> int | Non
     wide = [index for index, row in enumerate(rows[:_HEAD]) if len(row.cells) > 1]
     for index in wide:
         row, columns = rows[index], _columns(rows[index + 1 : _HEAD])
-        if len(row.cells) > 4 and (not columns or sum(len(above.cells) > 4 for above in rows[:index]) > 1):
-            break  # lines of phrases, of which one happens to be "word"
         named = {words.column(cell) for cell in row.cells.values()} - {None}
+        among_lists = not columns or sum(len(above.cells) > 4 for above in rows[:index]) > 1
+        if len(row.cells) > 4 and among_lists and len(named) < len(Column):
+            break  # lines of phrases, of which one happens to be "word"
         if len(named) > 1 or _modes(row, words):
             return index
         # "hasło, opis" heads phrases and their notes, or else is the word for a password, to be described.
@@ -162,8 +164,14 @@ def _by_names(layout: Layout, header: Row, source: Source, words: Vocabulary) ->
     layout.phrases = dict.fromkeys(named[Column.PHRASE] or grouped or likely or others[:1])
     if not layout.phrases:
         raise source.error(f'the header {quote(", ".join(header.cells.values()))} has no "phrase" column', header.line)
-    if unused := [quote(header.cells[n]) for n in others if n not in layout.phrases and n in columns]:
-        text = f"these columns are not used: {', '.join(unused[:9])}; the known ones are phrase, mode, open and also"
+    for column in named[None]:
+        if (detail := words.detail(header.cells[column])) and column not in (layout.mode, *layout.phrases):
+            layout.details.setdefault(detail, column)
+    used = {*layout.phrases, *layout.details.values()}
+    if unused := [quote(header.cells[n]) for n in others if n not in used and n in columns]:
+        text = (
+            f"these columns are not used: {', '.join(unused[:9])}; the known ones are {', '.join([*Column, *Detail])}"
+        )
         source.note(text, header.line, loud=True)
     return layout
 

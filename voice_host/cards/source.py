@@ -14,6 +14,7 @@ from voice_host.system.errors import BadInput
 MAX_BYTES = 5 * 2**20
 MAX_PHRASES = 50_000
 MAX_CHARACTERS = 100
+MAX_HINT = 200
 MAX_COLUMNS = 200
 
 _ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1250", "cp1252")

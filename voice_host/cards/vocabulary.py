@@ -2,13 +2,18 @@
 
 import re
 import unicodedata
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 from functools import cache, lru_cache
+from typing import Any, TypeVar
 
 from voice_host.cards.source import tidy
 from voice_host.game.pieces import Mode
+from voice_host.game.themes import Theme
 from voice_host.words.language import available, load_language
+
+_Meaning = TypeVar("_Meaning")
 
 
 class Column(StrEnum):
@@ -18,10 +23,20 @@ class Column(StrEnum):
     ALSO = "also"
 
 
+class Detail(StrEnum):
+    """A further column. These names are common words, so they never make a row a header, nor a row bad."""
+
+    THEME = "theme"
+    CHILD = "child"
+    HINT = "hint"
+
+
 @dataclass(frozen=True)
 class Vocabulary:
     code: str  # of the game's language
     columns: dict[str, Column]
+    details: dict[str, Detail]
+    themes: dict[str, Theme]
     maybe_phrase: frozenset[str]  # names of a column that holds the phrases if no other does: "name", "text"
     ignored: frozenset[str]  # names of columns that are left out without a warning: "notes", "id"
     groups: frozenset[str]  # what a list is often divided into: "easy", "animals"
@@ -35,7 +50,10 @@ class Vocabulary:
 
     def column(self, cell: str) -> Column | None:
         """Also knows a name with a remark after it, as in "Open (yes/no)"."""
-        return self.columns.get(key(cell.partition("(")[0].rstrip("?:*. ")))
+        return self.columns.get(_name(cell))
+
+    def detail(self, cell: str) -> Detail | None:
+        return self.details.get(_name(cell))
 
     def is_detail(self, name: str) -> bool:
         """Whether a column of this name says something about a phrase."""
@@ -50,6 +68,10 @@ class Vocabulary:
         return not self.title_words.isdisjoint(re.findall(r"\w+", key(text)))
 
 
+def _name(cell: str) -> str:
+    return key(cell.partition("(")[0].rstrip("?:*. "))
+
+
 @lru_cache(maxsize=4096)
 def key(cell: str) -> str:
     """Case and accents do not matter: people type "sposob" for "Sposób"."""
@@ -60,28 +82,30 @@ def key(cell: str) -> str:
 
 @cache
 def vocabulary(language_code: str) -> Vocabulary:
-    own = load_language(language_code).data.get("cards", {})
-    tables = [load_language(code).data.get("cards", {}) for code in available()]
+    own = load_language(language_code).cards
+    tables = [load_language(code).cards for code in available()]
 
-    def words(group: str, name: str) -> list[str]:
-        return [key(word) for table in tables for word in table.get(group, {}).get(name, ())]
+    def keys(lists: Iterable[Sequence[str]]) -> frozenset[str]:
+        return frozenset(key(word) for names in lists for word in names)
 
-    def listed(name: str) -> frozenset[str]:
-        return frozenset(key(word) for table in tables for word in table.get(name, ()))
+    def named(groups: Iterable[Mapping[Any, Sequence[str]]], meanings: Mapping[str, _Meaning]) -> dict[str, _Meaning]:
+        return {key(word): meanings[name] for group in groups for name in group for word in group[name]}
 
-    modes: dict[str, Mode | None] = dict.fromkeys(["0", "-", "–", "—", *words("modes", "any")])
-    modes |= {word: mode for mode in Mode for word in words("modes", mode)}
-    flags = dict.fromkeys(["1", "1.0", "1,0", "x", "+", "✓", "✔", "☑", "✅", *words("flags", "yes")], True)
-    flags |= dict.fromkeys(["0", "0.0", "0,0", "-", "–", "—", "☐", *words("flags", "no")], False)
+    modes = named((table.modes for table in tables), {"any": None} | {mode.value: mode for mode in Mode})
+    flags = named((table.flags for table in tables), {"yes": True, "no": False})
+    flags |= dict.fromkeys(["1", "1.0", "1,0", "x", "+", "✓", "✔", "☑", "✅"], True)
+    flags |= dict.fromkeys(["0", "0.0", "0,0", "-", "–", "—", "☐"], False)
     return Vocabulary(
         code=language_code,
-        maybe_phrase=listed("maybe_phrase"),
-        ignored=listed("ignored"),
-        groups=listed("groups"),
-        columns={word: column for column in Column for word in words("columns", column)},
-        modes=modes,
+        maybe_phrase=keys(table.maybe_phrase for table in tables),
+        ignored=keys(table.ignored for table in tables),
+        groups=keys(table.groups for table in tables),
+        columns=named((table.columns for table in tables), {column: column for column in Column}),
+        details=named((table.details for table in tables), {detail: detail for detail in Detail}),
+        themes=named((table.themes for table in tables), {theme: theme for theme in Theme}),
+        modes=modes | dict.fromkeys(["0", "-", "–", "—"]),
         flags=flags,
-        title_words=listed("title_words"),
-        usual=frozenset(key(word) for table in tables for word in table.get("columns", {}).get("phrase", ())[:1]),
-        preferred=tuple(key(word) for word in own.get("columns", {}).get("phrase", ())),
+        title_words=keys(table.title_words for table in tables),
+        usual=keys(table.columns[Column.PHRASE][:1] for table in tables),
+        preferred=tuple(map(key, own.columns[Column.PHRASE])),
     )

@@ -54,7 +54,7 @@ def commands(language: Language, entries: Sequence[Entry]) -> Iterator[Fault]:
     offered = [option(language, command) for command in Command]
     offered += [option(language, Command.DECK, deck) for deck in DECKS]
     offered += [option(language, Command.PHRASE, number) for number in range(1, len(Colour) + 1)]
-    hosts = {_sound(language, host): host for host in language.data["host"]}
+    hosts = {_sound(language, host): host for host in language.host}
     by_sound = {_sound(language, way): each.ways[0] for each in offered for way in each.ways} | hosts
     live = _live_commands(language)
     for entry, text, name in _texts(language, entries):
@@ -87,7 +87,7 @@ def nearly_commands(language: Language, entries: Sequence[Entry]) -> Iterator[Fa
 @cache
 def _talk(language: Language) -> dict[str, str]:
     """What is said at any table, by its sound."""
-    return {_sound(language, said): said for said in sorted(language.data.get("cards", {}).get("too_common", ()))}
+    return {_sound(language, said): said for said in sorted(language.cards.too_common)}
 
 
 def table_talk(language: Language, entries: Sequence[Entry]) -> Iterator[Fault]:

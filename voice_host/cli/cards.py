@@ -53,6 +53,7 @@ def check(file: File = None, lang: Lang = None, model: VoskModel = None) -> None
 
 def _json_line(phrase: Phrase) -> str:
     line = {"phrase": phrase.text, "deck": phrase.deck, "mode": phrase.mode, "open": phrase.open, "also": phrase.also}
+    line |= {"theme": phrase.theme, "child": phrase.child, "hint": phrase.hint}
     text = json.dumps(line, ensure_ascii=False)
     # Escapes are right in any encoding, as when Windows pipes the output through a code page.
     return text if text.isprintable() and _encoding().lower() == "utf-8" else json.dumps(line)
@@ -62,13 +63,14 @@ def _table(phrases: Sequence[Phrase]) -> list[str]:
     # Not a rich table, which takes many seconds over a large file.
     from rich.cells import cell_len
 
-    rows = [("deck", "mode", "open", "phrase", "also")]
-    rows += [(str(p.deck), p.mode or "any", "yes" if p.open else "", p.text, " | ".join(p.also)) for p in phrases]
-    width = min(40, max(cell_len(row[3]) for row in rows))
-    lines = [
-        f"{deck:4}  {mode:8}  {is_open:4}  {text}{' ' * (width - cell_len(text))}  {also}".rstrip()
-        for deck, mode, is_open, text, also in rows
-    ]
+    rows = [("deck", "mode", "open", "child", "theme", "phrase", "also", "hint")]
+    for p in phrases:
+        marks = ("yes" * p.open, "yes" * p.child)
+        rows.append((str(p.deck), p.mode or "any", *marks, p.theme or "", p.text, " | ".join(p.also), p.hint))
+    shown = [column for column in zip(*rows, strict=True) if any(column[1:])]
+    widths = [min(40, max(map(cell_len, column))) for column in shown]
+    padded = ([cell + " " * (width - cell_len(cell)) for cell in own] for own, width in zip(shown, widths, strict=True))
+    lines = ["  ".join(row).rstrip() for row in zip(*padded, strict=True)]
     return [*lines, "", _summary(phrases)]
 
 

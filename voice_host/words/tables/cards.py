@@ -3,6 +3,8 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
+from voice_host.game.themes import Theme
+
 
 @dataclass(frozen=True)
 class CardsTable:
@@ -13,6 +15,8 @@ class CardsTable:
     dictionaries: tuple[str, ...]
     too_common: tuple[str, ...]
     columns: Mapping[str, tuple[str, ...]]
+    details: Mapping[str, tuple[str, ...]]
+    themes: Mapping[Theme, tuple[str, ...]]
     modes: Mapping[str, tuple[str, ...]]
     flags: Mapping[str, tuple[str, ...]]
     colours: Mapping[str, tuple[str, ...]]
