@@ -5,10 +5,11 @@ from dataclasses import dataclass
 
 from rapidfuzz.distance import Levenshtein
 
+from voice_host.words.forms import is_known, is_word, lemmas
 from voice_host.words.language import Language
 from voice_host.words.normalising import plain
 from voice_host.words.phrasebook import homophones, keys_of
-from voice_host.words.tokens import Token
+from voice_host.words.tokens import Token, tokens
 
 _LONG_WORD, _MISSPELT = 8, 2  # letters
 
@@ -34,22 +35,37 @@ def address(language: Language, said: Sequence[Token], in_round: bool) -> Addres
 
 
 def after_near_call(language: Language, said: Sequence[Token]) -> Sequence[Token]:
-    """The rest of an utterance whose first word may be a misheard "host": "Post, last round"."""
-    return said[1:] if said and said[0].key in keys_of(language, language.talk.near_host) else ()
+    """The rest of an utterance that opens with a misheard "host": "Post, last round"."""
+    is_near = bool(said) and said[0].key in keys_of(language, language.talk.near_host) and "?" not in said[0].after
+    return said[1:] if is_near else ()
+
+
+def may_be_call(language: Language, word: str) -> bool:
+    """Whether a recogniser may have written this for "host". Any other word of the language is itself: "roast"."""
+    said = tokens(language, word)[:1]
+    if not said or any(_calls(language, said)) or said[0].key in keys_of(language, language.talk.near_host):
+        return True
+    return not is_known(language, said[0].written.casefold())
 
 
 def _calls(language: Language, said: Sequence[Token]) -> Iterator[range]:
-    """A long word for host may be misspelt, or cut in two."""
+    """A long word for host may be misspelt, or cut in two, but not into another word: "gospodarka"."""
     hosts = {plain(word) for word in language.host}
 
     def distance(word: str) -> int:
         return min((Levenshtein.distance(word, host) for host in hosts if len(host) >= _LONG_WORD), default=_LONG_WORD)
 
+    def is_misspelt(token: Token) -> bool:
+        word = token.written.casefold()
+        if distance(token.key) > _MISSPELT:
+            return False
+        return not (is_word(language, word) and lemmas(language, word).isdisjoint(lemmas(language, language.host_word)))
+
     for place, token in enumerate(said):
         joined = "".join(each.key for each in said[place : place + 2])
         if distance(joined) < min(_MISSPELT, distance(token.key), distance(joined.removeprefix(token.key))):
             yield range(place, place + 2)
-        elif distance(token.key) <= _MISSPELT or not hosts.isdisjoint({token.key, *homophones(language, token)}):
+        elif is_misspelt(token) or not hosts.isdisjoint({token.key, *homophones(language, token)}):
             yield range(place, place + 1)
 
 

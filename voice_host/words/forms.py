@@ -96,6 +96,45 @@ def is_word(language: Language, word: str) -> bool:
     )
 
 
+def is_known(language: Language, word: str) -> bool:
+    """Whether the language's dictionary has the word, whichever dictionary that is."""
+    if _morfeusz(language) or not language.grammar.lemmas:
+        return is_word(language, word)
+    import simplemma
+
+    return simplemma.is_known(word, language.grammar.lemmas, low_memory=True)
+
+
+@lru_cache(maxsize=2048)
+def genders(language: Language, noun: str) -> frozenset[str]:
+    """Those of the common nouns that have this dictionary form. It is empty for any other word."""
+    return frozenset(tag.split(":")[3][0] for lemma, tag in _nouns(language, noun) if lemma == noun)
+
+
+def nouns_of(language: Language, word: str) -> list[str]:
+    """The nouns that a word may be a form of. One that is a noun as it stands is taken for no other."""
+    if genders(language, word):
+        return [word]
+    return sorted({lemma for lemma, _ in _nouns(language, word)} if _morfeusz(language) else lemmas(language, word))
+
+
+def noun_forms(language: Language, noun: str) -> list[str]:
+    if not _morfeusz(language):
+        return list(ranked_forms(language, noun, alone=True))
+    with _MORFEUSZ_LOCK:
+        return [form for form, _, tag, *_ in _morfeusz(language).generate(noun) if tag.startswith("subst")]
+
+
+def _nouns(language: Language, word: str) -> list[tuple[str, str]]:
+    with _MORFEUSZ_LOCK:
+        found = _morfeusz(language).analyse(word) if _morfeusz(language) else ()
+    return [
+        (_bare(lemma), tag)
+        for _, _, (form, lemma, tag, _, labels) in found
+        if form == word and lemma[0].islower() and tag.startswith("subst") and not re.search("daw|arch", str(labels))
+    ]
+
+
 def agreeing(language: Language, numeral: str, noun: str) -> str | None:
     """The numeral in the gender and number of a noun in the nominative: "druga" for "drugi" beside "wojna"."""
     morfeusz = _morfeusz(language)

@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache, lru_cache
 from itertools import chain, islice, product
 
@@ -22,6 +22,8 @@ _ROMAN = {
     if tens + units not in ("", "L")
 }
 _START = re.compile(r"[^\s,.?!]")
+# A full stop after a lone letter is no pause: "U.F.O.", "J. K. Rowling".
+_PAUSE = re.compile(r"(?:[,;:!?()\[\]–—/]|\.\.|(?<!\b\w)\.|\s-|-\s|--)\W*")
 _WORD_BEFORE, _WORD_AFTER = re.compile(r"(\w+) $"), re.compile(r" (\w+)")
 _LONGEST_NUMBER = 9
 _MOST_MIXED = 8  # readings, beside those that read every number in the same style
@@ -31,6 +33,7 @@ _MOST_MIXED = 8  # readings, beside those that read every number in the same sty
 class Word:
     spelled: str  # lower case, with accents and apostrophes
     numeral: bool = False  # it was written in digits, so it has no grammatical form of its own
+    parted: bool = False  # punctuation or a pause comes before it
 
 
 @lru_cache(maxsize=4096)
@@ -47,14 +50,18 @@ def words(text: str) -> tuple[str, ...]:
 
 def readings(language: Language, text: str) -> tuple[tuple[Word, ...], ...]:
     """The ways to read a text aloud, the likeliest first, and last the text as it is written."""
-    written = tuple(Word(match["digits"] or match[0].casefold()) for match in _TOKEN.finditer(_tidy(text)))
+    tidy = _tidy(text)
+    pauses = _pauses(tidy)
+    written = tuple(
+        Word(match["digits"] or match[0].casefold(), parted=match.start() in pauses) for match in _TOKEN.finditer(tidy)
+    )
     return tuple(dict.fromkeys((*spoken_readings(language, text), written)))
 
 
 @lru_cache(maxsize=256)
 def spoken_readings(language: Language, text: str) -> tuple[tuple[Word, ...], ...]:
     """Those with every numeral and abbreviation spelled out. A text without any has one."""
-    parts = list(_parts(language, " ".join(_tidy(text).split())))
+    parts = list(_parts(language, _tidy(text)))
     in_step = ([part[min(n, len(part) - 1)] for part in parts] for n in range(max(map(len, parts), default=1)))
     mixed = islice(product(*parts), _MOST_MIXED)
     return tuple(dict.fromkeys(tuple(chain(*choice)) for choice in chain(in_step, mixed)))
@@ -80,7 +87,13 @@ def _number_engine(code: str) -> RbnfEngine:
 
 
 def _tidy(text: str) -> str:
-    return unicodedata.normalize("NFKC", text.translate(_APOSTROPHES))
+    lines = unicodedata.normalize("NFKC", text.translate(_APOSTROPHES)).strip().splitlines()
+    return " ".join(", ".join(lines).split())
+
+
+def _pauses(text: str) -> set[int]:
+    """Where the words start that follow one."""
+    return {pause.end() for pause in _PAUSE.finditer(text)}
 
 
 @cache
@@ -91,18 +104,17 @@ def _short_forms(language: Language) -> list[tuple[re.Pattern[str], list[str]]]:
 
 def _parts(language: Language, text: str) -> Iterator[list[tuple[Word, ...]]]:
     """For each word, number or abbreviation in turn, the ways to read it."""
-    end = 0
+    end, pauses = 0, _pauses(text)
     while start := _START.search(text, end):
-        end = start.end()
         for pattern, full in _short_forms(language):
             if short := pattern.match(text, start.start()):
-                end = short.end()
-                yield [reading for each in full for reading in _in_full(language, short.expand(each))]
+                end, ways = short.end(), [way for each in full for way in _in_full(language, short.expand(each))]
                 break
         else:
-            if token := _TOKEN.match(text, start.start()):
-                end = token.end()
-                yield _token(language, token)
+            token = _TOKEN.match(text, start.start())
+            end, ways = (token.end(), _token(language, token)) if token else (start.end(), [])
+        if ways:
+            yield [(replace(way[0], parted=True), *way[1:]) for way in ways] if start.start() in pauses else ways
 
 
 def _in_full(language: Language, text: str) -> list[tuple[Word, ...]]:

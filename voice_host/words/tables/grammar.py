@@ -1,4 +1,4 @@
-"""grammar.toml. docs/languages.md explains the keys."""
+"""grammar.toml, diminutives.toml and famous.toml. docs/languages.md explains the keys."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -16,6 +16,8 @@ class GrammarTable:
     linking_words: Words = NO_WORDS
     sometimes_linking: Words = NO_WORDS
     possessives: tuple[str, ...] = ()
+    sense_turning: tuple[str, ...] = ()
+    placeholders: Words = NO_WORDS
     commonest: Words = NO_WORDS
     not_forms: Words = NO_WORDS
     nouns_first: Words = NO_WORDS
@@ -31,12 +33,20 @@ class GrammarTable:
     probes: Rules = ()
     actions: tuple[str, ...] = ()
     irregular: tuple[str, ...] = ()
+    diminutives: tuple[str, ...] = ()
+    diminutive_endings: tuple[tuple[str, str], ...] = ()
+    not_diminutives: Words = NO_WORDS
+    famous: tuple[str, ...] = ()
     same_sounds: Rules = ()
     same_spellings: Rules = ()
 
     @cached_property
     def possessive_words(self) -> frozenset[str]:
         return frozenset(" ".join(self.possessives).split())
+
+    @cached_property
+    def turning_words(self) -> frozenset[str]:
+        return frozenset(" ".join(self.sense_turning).split())
 
     @cached_property
     def small_words(self) -> frozenset[str]:
