@@ -21,7 +21,7 @@ from voice_host.words.slots import Slots
 from voice_host.words.templates import leaves
 from voice_host.words.tokens import tokens
 from voice_host.words.understanding import understand
-from voice_host.words.vocabulary import key_words, sentences, vocabulary
+from voice_host.words.vocabulary import key_words, vocabulary
 
 RELEASED = tomllib.loads(Path(__file__).with_name("released_wordings.toml").read_text(encoding="utf-8"))
 
@@ -81,8 +81,10 @@ def test_every_way_that_is_offered_gives_its_command(code, command):
 @pytest.mark.parametrize("state", [state for state in State if state is not State.SETUP])
 def test_the_recognisers_expect_only_what_is_understood_and_know_its_words(code, state):
     language, context = load_language(code), context_in(code, state)
-    expected, words = sentences(language, context), vocabulary(language, context)
-    found = {text: understand(language, text, context) for text in expected}
+    expected = {way for each in context.options if not each.needs_host for way in each.ways}
+    expected |= {f"{language.host_word} {way}" for each in context.options for way in each.ways}
+    words = vocabulary(language, context)
+    found = {text: understand(language, text.lower(), context) for text in expected}
     assert [text for text, intent in found.items() if not intent or intent.command is Command.NOT_UNDERSTOOD] == []
     usual = [each.ways[0] for each in context.options if each.main]
     assert {word for way in usual for word in way.lower().split()} <= words
