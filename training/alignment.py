@@ -16,7 +16,7 @@ from training.network import Example, Label, trained
 from voice_host.hearing.audio import RATE, Samples
 from voice_host.hearing.engines.encoder import MiddleLayer
 from voice_host.hearing.engines.symbols import BETWEEN, BLANK, symbols
-from voice_host.words.language import Language, available, load_language
+from voice_host.words.language import available, load_language
 from voice_host.words.normalising import words
 from voice_host.words.sounds import phonemes
 
@@ -24,7 +24,7 @@ FRAME = RATE // 50
 _LONGEST = 24.0  # seconds
 _GAP, _PAUSE = 6, 11  # quiet frames that part two words, and that end an utterance
 _WORST = 0.06  # the share of each language's recordings that is dropped, for a text that does not fit the sound
-_CZECH = Language("cs", {})
+_CZECH = replace(load_language("pl"), code="cs", voice="cs")
 _CZECH_AS_POLISH = str.maketrans({"e": "ɛ", "o": "ɔ", "ʊ": "w", "\u031d": "ʒ"})
 
 

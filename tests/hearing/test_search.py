@@ -66,7 +66,7 @@ def test_overlapping_windows_are_averaged_and_a_gap_is_blank():
 @pytest.mark.parametrize("code", available())
 def test_the_alphabet_holds_every_sound_of_a_languages_everyday_words(code):
     language = load_language(code)
-    for word in language.data["hearing"]["decoys"].split():
+    for word in language.hearing.decoys.split():
         assert len(spelling(language, word)[0]) >= len(
             [sound for sound in phonemes(language, word) if sound not in "ːʲ"]
         )

@@ -18,10 +18,15 @@ import numpy as np
 from voice_host.hearing.audio import Samples
 from voice_host.hearing.engines.mel import log_mel
 
+_FORMAT = 6, "WhisperSpec", 3  # the file's version, the kind of model and its revision: all that is known here
 _FLOAT32 = 0  # CTranslate2's number for the type
 _LAYER = re.compile(r"(encoder|decoder)/layer_(\d+)/")
 _FOR_EACH_TOKEN = ("decoder/embeddings/weight", "decoder/projection/weight")
 _TOKENS = ("<|endoftext|>", "<|startoftranscript|>", "<|notimestamps|>", "<|nospeech|>")
+
+
+class UnknownFormat(Exception):
+    """CTranslate2 may well read the file, but it is not laid out as this module expects."""
 
 
 class _Variable(NamedTuple):
@@ -68,7 +73,12 @@ def _shortened(path: Path, layers: int) -> bytes:
 
     out = io.BytesIO()
     with path.open("rb") as file:
-        out.write(file.read(4) + _packed(_text(file)) + file.read(4))  # the format, the kind of model, its revision
+        if (version := _number(file, "I")) != _FORMAT[0]:
+            raise UnknownFormat(f"version {version}")
+        kind_of_model, revision = _text(file), _number(file, "I")
+        if (version, kind_of_model, revision) != _FORMAT:
+            raise UnknownFormat(f"{kind_of_model} {revision}")
+        out.write(struct.pack("<I", version) + _packed(kind_of_model) + struct.pack("<I", revision))
         variables = {each.name: each for each in _variables(file) if is_kept(each.name)}
         for _ in range(_number(file, "I")):  # variables of equal value are stored once
             alias, name = _text(file), _text(file)

@@ -1,4 +1,8 @@
-"""The log-mel spectrogram that Whisper was trained on."""
+"""The log-mel spectrogram that Whisper was trained on.
+
+CTranslate2 has none. The packages that do bring much more with them: faster-whisper brings PyAV's FFmpeg, librosa
+brings numba and SciPy, and transformers is larger than all of this product.
+"""
 
 from functools import cache
 

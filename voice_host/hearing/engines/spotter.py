@@ -9,9 +9,12 @@ import numpy as np
 from safetensors import safe_open
 
 from voice_host.hearing.audio import RATE, Samples
-from voice_host.hearing.engines.encoder import MiddleLayer
-from voice_host.hearing.engines.symbols import ALPHABET
+from voice_host.hearing.engines.encoder import MiddleLayer, UnknownFormat
+from voice_host.hearing.engines.symbols import ALPHABET, spelling
 from voice_host.system import shipped
+from voice_host.system.errors import Unavailable
+from voice_host.words.language import Language
+from voice_host.words.texts import localised
 
 FILE = shipped.MODELS / "spotter.safetensors"
 LAYERS = 9
@@ -74,12 +77,19 @@ class Spotter:
         return self._head.odds(self._encoder.features(np.frombuffer(window, np.float32), WINDOW))
 
 
-def load_spotter(folder: Path, head: Weights, threads: int | None) -> Spotter | None:
-    """None if the model in the folder has another encoder."""
-    encoder = MiddleLayer(folder, LAYERS, threads)
+def load_spotter(language: Language, folder: Path, head: Weights, threads: int | None) -> Spotter:
+    """Or `Unavailable`, which says why there is none, and what the table loses by it."""
+    if not spelling(language, language.host_word):
+        raise Unavailable(localised("spotter.no_espeak"))
+    try:
+        encoder = MiddleLayer(folder, LAYERS, threads)
+    except UnknownFormat as error:
+        raise Unavailable(localised("spotter.unknown_format", folder=folder, format=error)) from error
     own, pinned = signature(encoder), head.arrays["signature"]
     same = own.shape == pinned.shape and own @ pinned > _SAME_ENCODER * np.linalg.norm(own) * np.linalg.norm(pinned)
-    return Spotter(encoder, head) if same else None
+    if not same:
+        raise Unavailable(localised("spotter.other_encoder", folder=folder))
+    return Spotter(encoder, head)
 
 
 def _normalised(state: Samples) -> Samples:

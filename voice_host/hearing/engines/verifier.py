@@ -44,12 +44,11 @@ class Verifier:
     def __init__(self, language: Language, folder: Path, threads: int | None = None) -> None:
         self._model = load_whisper(folder, threads)
         self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json")).compile()
-        hearing = language.data.get("hearing", {})
         task = (language.code, "transcribe") if self._model.is_multilingual else ()
         self._start = tuple(map(self._special, ("startoftranscript", *task)))
         self._end, self._untimed, self._previous = map(self._special, ("endoftext", "notimestamps", "startofprev"))
-        self.lone_words: str = hearing.get("prompt", "")
-        self._tokens_a_second = hearing.get("tokens_a_second", 9)
+        self.lone_words = language.hearing.prompt
+        self._tokens_a_second = language.hearing.tokens_a_second
         self._cuts: OrderedDict[tuple[bytes, float], _Cut] = OrderedDict()
         self._noise = {close: self._cut(_pink_noise(), close) for close in (False, True)}
         self._chance = lru_cache(maxsize=2048)(lambda text, close: self._align(self._noise[close], text))

@@ -16,11 +16,11 @@ from voice_host.hearing.engine import GRACE, LEAD, Hit, Purpose, Schedule, Targe
 from voice_host.hearing.engines.leaning import leaning
 from voice_host.hearing.engines.places import SLACK, covers, is_at, is_obvious, surroundings, whole_phrase
 from voice_host.hearing.engines.search import Search, Spot, Track
-from voice_host.hearing.engines.spotter import FRAME, WINDOW, Weights, load_spotter, weights
-from voice_host.hearing.engines.symbols import spelling
+from voice_host.hearing.engines.spotter import FRAME, WINDOW, Spotter, Weights, load_spotter, weights
 from voice_host.hearing.engines.verifier import Verifier
 from voice_host.hearing.frontend import PAUSE, STEP, Frame, Recent, Utterance
 from voice_host.hearing.thresholds import USUAL, Thresholds
+from voice_host.system.errors import Unavailable
 from voice_host.words.language import Language
 from voice_host.words.normalising import words
 
@@ -44,8 +44,12 @@ class WhisperEngine:
         self, language: Language, folder: Path, threads: int | None = None, head: Weights | None = None
     ) -> None:
         self.language, self.weights = language, head or weights()
-        # The spotter comes first: what it reads of the model is freed before the rest is loaded.
-        self.spotter = load_spotter(folder, self.weights, threads) if spelling(language, language.host_word) else None
+        self.spotter: Spotter | None = None
+        self.no_spotter = ""  # why, for the table and for `doctor`
+        try:  # the spotter comes first: what it reads of the model is freed before the rest is loaded
+            self.spotter = load_spotter(language, folder, self.weights, threads)
+        except Unavailable as error:
+            self.no_spotter = str(error)
         self.verifier = Verifier(language, folder, threads)
         self.invented, self.caution = set(map(words, language.hearing.invented)), language.hearing.caution
         self.search_for = lru_cache(maxsize=16)(lambda targets: Search(language, targets))
