@@ -1,17 +1,18 @@
-"""Vosk's memory over half an hour of speech: `python -m benchmarks.vosk_memory [MODEL_FOLDER]`.
+"""Vosk's memory over half an hour of speech: `python -m benchmarks.vosk_memory [MODEL_FOLDER] [--recordings DIR]`.
 
-Rounds of a minute alternate with 20 s between them, and the talk is the human recordings one after another. Without a
+Rounds of a minute alternate with 20 s between them, and the talk is the recordings one after another. Without a
 folder it takes the tests' Korean model.
 """
 
+import argparse
 import random
-import sys
 import time
 from pathlib import Path
 
 import numpy as np
 import psutil
 
+from benchmarks import recordings as chosen
 from tests.support import korean, recordings
 from tests.support.rooms import Subject, at_level, expectation, hiss, trimmed
 from voice_host.game.pieces import State
@@ -21,9 +22,14 @@ MINUTES = 30
 
 
 def main():
-    subject = Subject("en", "vosk", Path(sys.argv[1]) if sys.argv[1:] else korean.model_folder())
+    parser = argparse.ArgumentParser(prog="python -m benchmarks.vosk_memory", description=__doc__)
+    parser.add_argument("model", nargs="?", type=Path, metavar="MODEL_FOLDER")
+    chosen.add_option(parser)
+    arguments = parser.parse_args()
+    chosen.use(arguments.recordings)
+    subject = Subject("en", "vosk", arguments.model or korean.model_folder())
     subject.language, cards = (
-        (subject.language, ("kettle", "giraffe")) if sys.argv[1:] else (korean.language(), korean.OTHERS)
+        (subject.language, ("kettle", "giraffe")) if arguments.model else (korean.language(), korean.OTHERS)
     )
     talk = [trial.audio for trial in recordings.trials("en") if trial.kind in recordings.SAID]
     rng, room, sizes = random.Random(0), subject.room(expectation(subject.language)), []

@@ -7,6 +7,7 @@ import platform
 import sys
 from pathlib import Path
 
+from benchmarks import recordings as chosen
 from benchmarks.hearing import calls
 from tests.support import recordings
 from tests.support.rooms import Subject
@@ -25,17 +26,22 @@ def main():
     parser.add_argument("--model", type=Path, metavar="DIR")
     parser.add_argument("--limit", type=int, metavar="N", help="trials, rounds, voices, lines or phrases")
     parser.add_argument("--kokoro", type=Path, metavar="DIR", help="Kokoro's voices, for the commands")
+    chosen.add_option(parser)
     arguments = parser.parse_args()
     calls.KOKORO = arguments.kokoro
     if unknown := set(arguments.parts) - set(PARTS):
         parser.error(f"there is no part {unknown.pop()!r}")
-    if not recordings.FOLDER.is_dir():
-        parser.error(f"the recordings are not in {recordings.FOLDER}; see docs/benchmarks.md")
+    if arguments.kokoro and not any(arguments.kokoro.glob("*.bin")):
+        parser.error(f"{arguments.kokoro} holds none of Kokoro's voices")
+    chosen.use(arguments.recordings)
     for lang in [arguments.lang] if arguments.lang else available():
+        if not all(recordings.trials(lang, kind) for kind in recordings.SAID):
+            parser.error(f"{recordings.FOLDER} needs trials of the kinds alone and inside for --lang {lang}")
         subject = Subject(lang, arguments.engine, arguments.model)
         if not (names := " and ".join(model.name for model in subject.models)):
             parser.error(f"there is no model: run voice-host models --fetch --lang {lang}")
         print(f"# {lang}: {names} on {os.cpu_count()} cores of {platform.machine()}", flush=True)
+        print(f"# {recordings.FOLDER}; commands by {', '.join(calls.voices(lang))}", flush=True)
         for part in arguments.parts or PARTS:
             print(f"## {part}", flush=True)
             for line in importlib.import_module(f"benchmarks.hearing.{part}").run(subject, arguments.limit):

@@ -1,12 +1,12 @@
-"""Commands in voices that the spotter was not trained on. No human recording says "accept" or "foul".
-
-Kokoro's voices need the folder of their files, and Festival's the Debian packages named below. Both are needed only
-until the calls are in the cache.
+"""Commands in synthetic voices that the spotter was not trained on: Kokoro's, if their folder is given, and those of
+Festival's that are installed. With neither, eSpeak NG speaks, whose sound the spotter knows.
 """
 
 import random
 import re
+import shutil
 import subprocess
+from functools import cache
 
 import numpy as np
 import soundfile
@@ -14,15 +14,16 @@ import soxr
 from platformdirs import user_cache_path
 
 from tests.support.rooms import trimmed
+from tests.support.voices import ESPEAK, speak
+from training.synthetic import UNHEARD, kokoro
 from voice_host.hearing.audio import RATE
-from voice_host.system.errors import BadInput
 
 CACHE = user_cache_path("voice-host", appauthor=False) / "calls"
 KOKORO = None  # the folder of its voices
 RULINGS = {"en": {"accept": "accept", "foul": "foul"}, "pl": {"accept": "zaliczone", "foul": "faul"}}
-# festvox-kdlpc16k, festvox-us-slt-hts and festvox-czech-*. The Czech ones are given Polish in their own spelling.
+# festvox-kdlpc16k and festvox-czech-*. The Czech ones are given Polish in their own spelling.
 FESTIVAL = {
-    "en": ("ked_diphone", "cmu_us_slt_arctic_hts"),
+    "en": ("ked_diphone",),
     "pl": ("czech_dita", "czech_krb", "czech_machac", "czech_ph"),
 }
 _IN_CZECH = {
@@ -40,38 +41,22 @@ _IN_CZECH = {
 
 
 def voices(lang):
-    from training.synthetic import UNHEARD
-
-    return (*FESTIVAL[lang], *(UNHEARD[:10] if lang == "en" else UNHEARD[6:]))
+    return (*(voice for voice in FESTIVAL[lang] if voice in _installed()), *(UNHEARD if KOKORO else ())) or (*ESPEAK,)
 
 
 def call(text, lang, voice):
-    return soundfile.read(_path(text, lang, voice), dtype="float32")[0]
-
-
-def table(lang):
-    """For party.py, which wants each clip twice."""
-    rows = [
-        f"{lang}\tcommand\t{command}\t{_path(word, lang, voice).name}\t{word}\n"
-        for voice in voices(lang)
-        for command, word in RULINGS[lang].items()
-        for _ in range(2)
-    ]
-    (CACHE / f"{lang}.tsv").write_text("lang\tkind\tphrase\taudio\tlabel\n" + "".join(rows), encoding="utf-8")
-    return CACHE / f"{lang}.tsv"
-
-
-def _path(text, lang, voice):
     path = CACHE / ("-".join([lang, voice, *re.findall(r"\w+", text)]) + ".flac")
     if not path.exists():
-        if not KOKORO:
-            raise BadInput("the commands have yet to be spoken: give --kokoro the folder of Kokoro's voices")
         CACHE.mkdir(parents=True, exist_ok=True)
-        samples = (
-            _festival(text, lang, voice) if voice in FESTIVAL[lang] else _kokoro(text, lang, KOKORO / f"{voice}.bin")
-        )
-        soundfile.write(path, trimmed(samples), RATE)
-    return path
+        say = speak if voice in ESPEAK else _festival if voice in FESTIVAL[lang] else _kokoro
+        soundfile.write(path, trimmed(say(text, lang, voice)), RATE)
+    return soundfile.read(path, dtype="float32")[0]
+
+
+@cache
+def _installed():
+    command = ["festival", "--batch", "(print (voice.list))"]
+    return re.findall(r"\w+", subprocess.check_output(command, text=True)) if shutil.which("festival") else []
 
 
 def _festival(text, lang, voice):
@@ -82,7 +67,5 @@ def _festival(text, lang, voice):
 
 
 def _kokoro(text, lang, voice):
-    from training.synthetic import kokoro
-
     said = text if " " in text else f"{text}!"
-    return soxr.resample(*kokoro(voice, said, lang, random.Random(voice.name + text)), RATE)
+    return soxr.resample(*kokoro(KOKORO / f"{voice}.bin", said, lang, random.Random(f"{voice}.bin{text}")), RATE)

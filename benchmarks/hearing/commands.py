@@ -5,7 +5,7 @@ import random
 from benchmarks.hearing import calls
 from tests.support import recordings
 from tests.support.rooms import expectation, share
-from voice_host.game.pieces import State
+from voice_host.game.pieces import Phrase, State
 from voice_host.messages.intents import Command
 from voice_host.words.understanding import understand
 
@@ -49,7 +49,7 @@ def run(subject, limit=None):
         for state, option in answers(subject)
         for trial in [trial for trial in alone if trial.phrase == option.ways[0]][:limit]
     ]
-    for name, said in (("synthetic", synthetic), ("human", human)):
+    for name, said in (("synthetic", synthetic), ("recorded", human)):
         missed, wrong = [], 0
         for state, option, voice, sound in said:
             heard = obeyed(subject, state, recordings.in_room(sound, "table", option.ways[0] + voice))
@@ -58,6 +58,12 @@ def run(subject, limit=None):
                 wrong += bool(heard)
         yield f"answers at the table, {name}: {len(said) - len(missed)} of {len(said)}, {wrong} taken for another"
         yield f"  missed: {', '.join(missed) or 'none'}"
+
+    judge, rulings = subject.judge(), calls.RULINGS[subject.lang]
+    for ruling, word in rulings.items():
+        sounds = [recordings.in_room(calls.call(word, subject.lang, voice), "quiet", 0) for voice in voices]
+        heard = [answer.heard == ruling for sound in sounds for answer in judge.hear(sound, [Phrase(CARD)])]
+        yield f"{word!r} by itself in a quiet room: {share(heard)}"
 
     talk = [(text, voice) for at, text in enumerate(TABLE_TALK[subject.lang]) for voice in voices[at % 4 :: 4]]
     for room in recordings.ROOMS:
@@ -75,6 +81,6 @@ def run(subject, limit=None):
         others = [trial for trial in alone if trial.held_out and not understand(subject.language, trial.label, known)]
         acted = [
             bool(obeyed(subject, state, recordings.in_room(recordings.read(trial.audio), "table", trial.audio)))
-            for trial in random.Random(state.value).sample(others, limit or 40)
+            for trial in random.Random(state.value).sample(others, min(len(others), limit or 40))
         ]
         yield f"other lone words at the table, taken for a command in {state}: {share(acted)}"

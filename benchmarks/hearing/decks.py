@@ -6,12 +6,10 @@ from tests.support import recordings
 from tests.support.rooms import share
 from tests.support.voices import speak, voices
 from voice_host.cards import built_in
-from voice_host.game.pieces import Strictness
-from voice_host.judge.hearing import Judge
 
 
 def run(subject, limit=None):
-    judge = Judge(subject.language, Strictness.NORMAL, lambda: subject.engines)
+    judge = subject.judge()
     phrases = built_in(subject.lang)
     first, second = [], []
     for phrase in random.Random(0).sample(phrases, len(phrases))[:limit]:

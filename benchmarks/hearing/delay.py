@@ -11,7 +11,6 @@ from tests.support import recordings
 from tests.support.product import TEAMS, Product
 from tests.support.rooms import trimmed
 from tests.support.soundcard import SoundCard, wait_for
-from tests.support.voices import speak, voices
 from voice_host.hearing.audio import RATE
 from voice_host.hearing.engines.mel import log_mel
 from voice_host.messages.intents import Command
@@ -24,15 +23,9 @@ STOCK_SILENCE = 0.5
 
 
 def words(subject, count):
-    """Human recordings. The Polish ones run on after the word with a rumble and a click, so those are synthesized."""
-    alone = [trial for trial in recordings.trials(subject.lang) if trial.kind == "alone" and " " not in trial.phrase]
-    chosen = random.Random(0).sample([trial for trial in alone if trial.held_out], count)
-    return {
-        trial.phrase: speak(trial.phrase, subject.lang, voices(subject.lang)[0])
-        if trial.source == "artikulate"
-        else trimmed(recordings.read(trial.audio))
-        for trial in chosen
-    }
+    alone = [trial for trial in recordings.trials(subject.lang, "alone") if trial.held_out and " " not in trial.phrase]
+    chosen = random.Random(0).sample(alone, min(count, len(alone)))
+    return {trial.phrase: trimmed(recordings.read(trial.audio)) for trial in chosen}
 
 
 def to_the_sand(game, language):

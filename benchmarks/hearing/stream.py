@@ -19,8 +19,6 @@ from tests.support.rooms import (
     echo_of,
     expectation,
     hiss,
-    responses,
-    reverberated,
     share,
     trimmed,
 )
@@ -34,7 +32,7 @@ from voice_host.words.matching import Guesses
 
 SECONDS = 60
 ENDINGS = (Command.ACCEPT, Command.FOUL, Command.GIVE_UP)
-# The coffee orders are labelled with their items only.
+# The label of a sentence may give only its main words. No card that these could complete is used.
 UNLABELLED = "can could I get have like want give make brew me a an with and some of please may would cup drink"
 
 
@@ -43,7 +41,8 @@ def cards(subject, count, rng):
     alone = {
         trial.phrase: trial for trial in recordings.trials(subject.lang) if trial.kind == "alone" and trial.held_out
     }
-    planted = rng.sample(sorted(alone), count - count // 2)
+    planted = rng.sample(sorted(alone), min(len(alone), count - count // 2))
+    count = min(count, 2 * len(planted))
     others = rng.sample(built_in(subject.lang), count // 2)
     return [
         (others[number // 2], None) if number % 2 else (Phrase(planted[number // 2]), alone[planted[number // 2]].audio)
@@ -66,10 +65,10 @@ def one_round(subject, phrase, planted, rng):
     guesses = Guesses(subject.language, phrase, Strictness.NORMAL)
     talk = [trial for trial in recordings.trials(subject.lang) if trial.held_out and trial.kind in recordings.SAID]
     talk = [trial for trial in talk if not guesses.hear(f"{trial.label} {UNLABELLED}") or guesses.hear(UNLABELLED)]
-    response = rng.choice(responses())
+    response = rng.choice(recordings.responses())
     room = talker(talk, 0.0, rng) + talker(talk, 6.0, rng) + talker(talk, 9.0, rng)
     for _ in range(2):
-        laughter = recordings.read(rng.choice(sorted(recordings.FOLDER.glob("room/noise-*laughter*"))))
+        laughter = rng.choice(recordings.laughs())
         add(room, at_level(laughter), rng.uniform(0, SECONDS))
     called = None
     if planted:
@@ -80,13 +79,14 @@ def one_round(subject, phrase, planted, rng):
     for left in range(SECONDS):
         if tune := grain(left, SECONDS):
             add(played, tune.samples(RATE), SECONDS - left)
-    return at_level(reverberated(room, response)) + echo_of(played, 0) + hiss(len(room)), played, called
+    return at_level(recordings.reverberated(room, response)) + echo_of(played, 0) + hiss(len(room)), played, called
 
 
 def run(subject, limit=None):
     count = limit or {"en": 40}.get(subject.lang, 20)
     hits, delays, false, questions, lags, busy = [], [], [], 0, [], 0.0
-    for number, (phrase, planted) in enumerate(cards(subject, count, random.Random(0))):
+    count = len(rounds := cards(subject, count, random.Random(0)))
+    for number, (phrase, planted) in enumerate(rounds):
         near, far, called = one_round(subject, phrase, planted, random.Random(number))
         room, answered = subject.room(expectation(subject.language, phrase=phrase)), []
         waiting, now = deque(blocks(near, far)), 0.0

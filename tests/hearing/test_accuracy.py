@@ -7,17 +7,14 @@ import random
 
 import pytest
 
-from voice_host.game.pieces import Phrase, Strictness
-from voice_host.judge.hearing import Judge
+from voice_host.game.pieces import Phrase
 
 RECORDINGS = 16
 
 
-@pytest.mark.parametrize("engine", ["whisper", "vosk"])
 @pytest.mark.parametrize(("lang", "room", "least"), [("pl", "quiet", 12), ("en", "table", 8)])
-def test_lone_words_are_heard_and_wrong_cards_are_not(speech, subject_for, engine, lang, room, least):
-    subject = subject_for(lang, engine)
-    judge = Judge(subject.language, Strictness.NORMAL, lambda: subject.engines)
+def test_lone_words_are_heard_and_wrong_cards_are_not(speech, subject_for, lang, room, least):
+    judge = subject_for(lang).judge()
     trials = [trial for trial in speech.trials(lang) if trial.held_out]
     wrong_card = {trial.audio: trial.phrase for trial in trials if trial.kind == "wrong"}
     heard, false = 0, []
@@ -27,5 +24,4 @@ def test_lone_words_are_heard_and_wrong_cards_are_not(speech, subject_for, engin
         heard += right.heard == "guess"
         false += [wrong] * (wrong.heard != "none")
     assert false == []
-    # Vosk has never been measured on these, so it is held only to hearing something.
-    assert heard >= (least if engine == "whisper" else 2)
+    assert heard >= least

@@ -2,7 +2,7 @@
 
 import math
 from dataclasses import dataclass
-from functools import cache, cached_property
+from functools import cached_property
 from pathlib import Path
 
 import numpy as np
@@ -14,11 +14,13 @@ from voice_host.hearing.engines import load_engine
 from voice_host.hearing.frontend import Frontend
 from voice_host.hearing.listener import BLOCK, Listener
 from voice_host.host.listening import Circumstances, context
+from voice_host.judge.hearing import Judge
 from voice_host.messages.events import Heard
 from voice_host.models.finding import find_models
 from voice_host.words.expectation import Expectation
 from voice_host.words.language import load_language
 
+ENDS_A_ROUND = ("guess", "accept", "foul")
 VOICE = 0.03  # a player's level at the microphone, as RMS
 SOUND_CARD = 0.12  # seconds from the mixer to the microphone
 
@@ -46,6 +48,10 @@ class Subject:
         """For the command line."""
         named = {"--lang": self.lang, "--engine": self.engine_name, "--model": self.folder}
         return [str(word) for flag, value in named.items() if value for word in (flag, value)]
+
+    def judge(self):
+        engines = self.engines  # loaded now, so that no benchmark times it
+        return Judge(self.language, Strictness.NORMAL, lambda: engines)
 
     def room(self, expected):
         return Hearing(self.language, self.engines, expected)
@@ -82,20 +88,9 @@ def blocks(near, far=None, at=0.0):
         )
 
 
-@cache
-def responses():
-    whole = [recordings.read(path) for path in sorted(recordings.FOLDER.glob("room/rir-*"))]
-    return [response[max(0, int(np.abs(response).argmax()) - 16) :] for response in whole]
-
-
-def reverberated(sound, response):
-    size = 1 << (len(sound) + len(response)).bit_length()
-    return np.fft.irfft(np.fft.rfft(sound, size) * np.fft.rfft(response, size), size)[: len(sound)]
-
-
 def at_level(sound, decibels=0.0):
     """Relative to a player's voice."""
-    return sound * VOICE * 10 ** (decibels / 20) / np.sqrt(recordings.scorer().speech_power(sound))
+    return sound * VOICE * 10 ** (decibels / 20) / np.sqrt(recordings.speech_power(sound))
 
 
 def trimmed(clip):
@@ -107,9 +102,9 @@ def trimmed(clip):
 
 def echo_of(played, decibels):
     """A small loudspeaker, which distorts a little, close to the microphone."""
-    response = responses()[1].copy()
+    response = recordings.responses()[:2][-1].copy()
     response[:40] *= 4
-    echo = at_level(reverberated(np.tanh(1.5 * played), response), decibels)
+    echo = at_level(recordings.reverberated(np.tanh(1.5 * played), response), decibels)
     return np.pad(echo, (round(SOUND_CARD * RATE), 0))[: len(played)]
 
 
