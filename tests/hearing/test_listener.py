@@ -228,13 +228,13 @@ def test_what_is_said_is_judged_by_the_expectation_it_was_begun_under():
     assert table.guessed(at=12.0, dog=SURE)
 
 
-def test_the_host_does_not_obey_itself_but_a_player_may_say_the_same():
+def test_the_host_does_not_obey_itself_but_a_player_may_say_the_same_after_it():
     table = Table(state=State.CHOOSING_DECK)
     table.listener.host_speaks("You can win with deck four!", 1.0, 3.0)
     assert table.say("You can win with deck four", at=1.0) is None
     assert table.say("Deck four.", at=2.3, echo=18.0) is None
     assert table.say(at=2.4, four=SURE) is None
-    assert table.say("Four.", at=2.5, echo=4.0).intent.value == 4
+    assert table.say("Five.", at=2.5, echo=4.0).intent.value == 5
     assert table.say("Deck four.", at=6.0, echo=18.0).intent.value == 4
 
 
@@ -253,6 +253,24 @@ def test_a_ruling_that_the_host_is_saying_never_counts_even_if_no_echo_was_cance
     table.listener.host_speaks(line, 1.0, 2.2)
     assert table.command(written, at=1.2, whole=True, **{spotted: SURE}) is None
     assert table.command(written, at=3.0, whole=True, **{spotted: SURE}) in (Command.ACCEPT, Command.FOUL)
+
+
+@pytest.mark.parametrize("echo", [0.0, 4.0])
+@pytest.mark.parametrize(
+    ("state", "card", "line", "word"),
+    [
+        (State.CHOOSING_DECK, None, "Deck three, four or five?", "four"),
+        (State.CHOOSING_DECK, None, "Say undo, if so.", "undo"),
+        (State.MEMORISING, None, "Say ready when you are.", "ready"),
+        (State.PERFORMING, "sand", "The sand is running.", "sand"),
+    ],
+)
+def test_a_lone_word_of_the_hosts_own_is_no_players_when_the_canceller_fails(state, card, line, word, echo):
+    table = Table(card, state=state)
+    table.listener.host_speaks(line, 1.0, 2.5)
+    assert table.say(word, at=1.6, whole=True, echo=echo, **{word: SURE}) is None
+    later = table.say(word, at=4.0, whole=True, echo=echo, **{word: SURE})
+    assert later.guess or later.intent
 
 
 def test_a_ruling_counts_over_a_line_that_does_not_hold_its_word():

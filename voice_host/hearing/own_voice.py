@@ -13,8 +13,7 @@ from voice_host.words.language import Language
 _ECHO = 0.5  # seconds from the mixer to the last of the room's echo
 _UNEVEN = 0.6  # seconds by which a word may miss its place in an evenly spoken line
 _SAME = 75  # per cent
-_LONG = 12  # sounds. No player says so many of the host's along with it
-_MOSTLY_ECHO, _ONLY_ECHO = 12.0, 22.0  # dB that the canceller took off
+_ONLY_ECHO = 22.0  # dB that the canceller took off
 
 
 @dataclass(frozen=True)
@@ -44,9 +43,10 @@ class OwnVoice:
         self._lines.append(_Line(sounds(self._language, text), at, until))
 
     def said(self, hit: Hit, echo: float, targets: Targets) -> bool:
-        """A player may well say "four" just as the host does. Then `echo`, the dB taken off, tells them apart.
+        """`echo` is the dB that the canceller took off.
 
-        A ruling is not left to that, since a canceller that has lost its place takes nothing off.
+        A canceller that has lost its place takes nothing off, just as when a player talks over the host. So what the
+        host is saying at that moment never counts, and a player who says the same has to say it again.
         """
         own, heard = "".join(line.during(hit) for line in self._lines), sounds(self._language, hit.text)
         if not own:
@@ -54,8 +54,4 @@ class OwnVoice:
         rulings = (sounds(self._language, each.texts[0]) for each in targets.each if each.purpose is Purpose.RULING)
         if any(word in own and fuzz.partial_ratio(word, heard) >= _SAME for word in rulings):
             return True
-        if fuzz.partial_ratio(heard, own) < _SAME:
-            return echo >= _ONLY_ECHO
-        # A line with hardly any echo taken off is one that the canceller knows nothing of, if it is all there.
-        whole_line = any(line.during(hit) and fuzz.ratio(heard, line.sounds) >= _SAME for line in self._lines)
-        return whole_line or not hit.whole or len(heard) >= _LONG or echo >= _MOSTLY_ECHO
+        return fuzz.partial_ratio(heard, own) >= _SAME or echo >= _ONLY_ECHO
