@@ -13,11 +13,12 @@ from tests.support.product import TEAMS, Product
 from tests.support.rooms import trimmed
 from tests.support.soundcard import RATE, SoundCard, wait_for
 from tests.support.speech import need_model, people_saying
-from tests.support.voices import ESPEAK, host_voice, in_a_row, speak
+from tests.support.voices import UNTRAINED, host_voice, in_a_row, speak
 from voice_host.hearing.engines.verifier import Verifier
 from voice_host.words.language import load_language
 
 HOURGLASS = 30
+TRIES = (1.0, 0.85, 0.7)  # each a little slower
 
 
 class Friends:
@@ -29,8 +30,8 @@ class Friends:
             pass
 
     def say(self, words, then, clips=None):
-        """Like people, they take turns to repeat what the host missed. In a round each says it twice."""
-        for clip in (clips or [speak(words, voice=voice) for voice in ESPEAK])[:6]:
+        """Like people, they repeat what the host missed, but not for ever. In a round each try is two calls."""
+        for clip in (clips or [speak(words, voice=UNTRAINED, pace=pace) for pace in TRIES])[: len(TRIES)]:
             if self.game.line["state"] == "performing":
                 clip = in_a_row(0.7 * trimmed(clip), 0.8, trimmed(clip), noise=0)
             else:
@@ -42,7 +43,7 @@ class Friends:
         raise AssertionError(f"{words!r} was not heard in {self.game.line['state']}:\n{self.game.errors}")
 
     def rule(self, word):
-        return self.say(word, "confirming", [speak(word, voice="john", pace=pace) for pace in (1.0, 0.85, 0.7) * 2])
+        return self.say(word, "confirming")
 
     def call(self, words, then):
         return self.say(words, then, people_saying(words))
@@ -78,10 +79,11 @@ def test_a_game_is_played_to_its_finish_by_voice_over_other_talk(tmp_path):
     model = need_model()
     host_voice()
     people_saying("computer")
+    speak("ready", voice=UNTRAINED)
     (tmp_path / "cards.csv").write_text("phrase,open\ncomputer,\nsmart mirror,yes\n")
     (tmp_path / "board.toml").write_text(f"fields = {['yellow'] * 5}")
     flags = ["--cards", tmp_path / "cards.csv", "--board", tmp_path / "board.toml", "--hourglass", HOURGLASS]
-    flags += ["--engine", "whisper", "--rate", 230, "--seed", 1]
+    flags += ["--rate", 230, "--seed", 1]
     flags += ["--json", "--no-window", "--data-dir", tmp_path, "--players", "Ann,Cy,Bob,Di"]
     with SoundCard(echo=0.3, noise=True) as card, Product(*flags, env=card.env) as game:
         friends = Friends(card, game)
@@ -143,5 +145,5 @@ def test_vosk_alone_hears_a_round(tmp_path, monkeypatch):
         for wrong in korean.OTHERS:
             card.speak(in_a_row(korean.say(wrong), 0.6, noise=0))
         assert game.next(timeout=1) is None
-        assert friends.say(korean.ICE_CREAM, "confirming", [korean.say(korean.ICE_CREAM)] * 6)["outcome"] == "guessed"
+        assert friends.say(korean.ICE_CREAM, "confirming", [korean.say(korean.ICE_CREAM)] * 3)["outcome"] == "guessed"
         assert game.until("choosing_deck")["positions"] == {"Owls": 3, "Foxes": 0}

@@ -1,4 +1,4 @@
-"""Synthetic players: espeak-ng's variants in any language, and Piper's natural voices in English."""
+"""Synthetic players: espeak-ng's variants in any language, and Piper's natural voices and Festival's in English."""
 
 import atexit
 import io
@@ -25,6 +25,7 @@ PIPER = {
     "john": "en/en_US/john/medium/en_US-john-medium.onnx",
     "cori": "en/en_GB/cori/high/en_GB-cori-high.onnx",
 }
+UNTRAINED = "ked_diphone"  # of Festival. The spotter was trained on all of the above
 
 
 def voices(lang):
@@ -34,7 +35,10 @@ def voices(lang):
 
 def speak(text, lang="en", voice="m3", pace=1.0):
     """The text at 16 kHz, with no silence around it and a peak of 0.5."""
-    samples, rate = _piper(text, voice, pace) if voice in PIPER else _espeak(text, lang, voice, pace)
+    if voice == UNTRAINED:
+        samples, rate = _festival(text, pace)
+    else:
+        samples, rate = _piper(text, voice, pace) if voice in PIPER else _espeak(text, lang, voice, pace)
     samples = soxr.resample(samples, rate, RATE)
     loud = np.flatnonzero(np.abs(samples) > 0.002 * np.abs(samples).max())
     return (samples[loud[0] : loud[-1] + 1] * 0.5 / np.abs(samples).max()).astype(np.float32)
@@ -81,6 +85,15 @@ def _espeak(text, lang, voice, pace):
     options = ["-v", f"{'en-us' if lang == 'en' else lang}+{voice}", "-s", str(round(speed * pace)), "-p", str(pitch)]
     wave = subprocess.run(["espeak-ng", *options, "--stdout"], input=text.encode(), capture_output=True, check=True)
     return soundfile.read(io.BytesIO(wave.stdout), dtype="float32")
+
+
+def _festival(text, pace):
+    settings = ["-eval", f"(voice_{UNTRAINED})", "-eval", f"(Parameter.set 'Duration_Stretch {1.1 / pace})"]
+    command = ["text2wave", "-otype", "raw", "-F", str(RATE), *settings]
+    wave = shutil.which("text2wave") and subprocess.run(command, input=text.encode(), capture_output=True)
+    if not wave or wave.stderr:
+        pytest.skip("the untrained voice needs the packages festival and festvox-kdlpc16k")
+    return np.frombuffer(wave.stdout, np.int16) / np.float32(32768), RATE
 
 
 @cache
