@@ -1,7 +1,10 @@
 """The listener in its child process."""
 
+import os
 import signal
+import threading
 import time
+from contextlib import contextmanager
 from dataclasses import replace
 
 import pytest
@@ -10,7 +13,7 @@ from tests.support.product import children
 from tests.support.rooms import blocks, expectation
 from tests.support.soundcard import wait_for
 from tests.support.voices import in_a_row, speak
-from voice_host.hearing import ears as ears_module
+from voice_host.game.pieces import State
 from voice_host.hearing.ears import Ears
 from voice_host.messages.events import CaughtUp, Condition, Health, Heard
 
@@ -107,11 +110,47 @@ def test_a_second_model_that_does_not_load_leaves_the_first_listening(session, s
     assert session.of(Heard)[0].guess and recognisers() == child
 
 
-@pytest.mark.parametrize("smaller", [None, "lighter"])
-def test_a_slow_machine_is_told_and_takes_a_smaller_model_if_there_is_one(session, subject, monkeypatch, smaller):
-    monkeypatch.setattr(ears_module, "smaller_model", lambda model: smaller and replace(model, name=smaller))
-    monkeypatch.setattr(ears_module, "_LATE", -1.0)
-    wait_for(lambda: len(session.of(Health)) > 1)
-    monkeypatch.setattr(ears_module, "_LATE", 60.0)
-    session.until(WORKING, SLOW, *[WORKING] * bool(smaller))
-    assert (smaller or "skips") in session.of(Health)[1].detail
+def test_it_says_when_vosk_decides_alone(start, korean):
+    session = start(korean.language, korean.models)
+    session.until(Condition.UNCHECKED)
+    assert "Vosk decides alone" in session.of(Health)[0].detail
+
+
+@contextmanager
+def on_a_quarter_of_a_core(process):
+    over = threading.Event()
+
+    def hold():
+        while not over.wait(0.025):
+            process.suspend()
+            time.sleep(0.075)
+            process.resume()
+
+    for thread in process.threads():
+        os.sched_setaffinity(thread.id, process.cpu_affinity()[:1])
+    holder = threading.Thread(target=hold)
+    holder.start()
+    try:
+        yield
+    finally:
+        over.set()
+        holder.join()
+
+
+@pytest.mark.skipif(not hasattr(os, "sched_setaffinity"), reason="needs Linux")
+def test_on_a_quarter_of_a_core_it_steps_down_and_is_not_restarted(session, subject):
+    (child,) = recognisers()
+    session.ears.expect(expectation(subject.language, State.CHOOSING_DECK), time.monotonic())
+    words = [speak(word) for word in ("yes", "cat", "dog", "pen", "tea", "sun", "map")]
+    with on_a_quarter_of_a_core(child):
+        talk = in_a_row(*(part for word in words * 20 for part in (word, 0.4)))
+        for near, far, at in blocks(talk, at=time.monotonic()):
+            time.sleep(max(0.0, at - time.monotonic()))
+            session.ears.feed(near, far, at)
+            if session.of(Health)[1:]:
+                break
+    session.until(WORKING, SLOW)
+    session.ears.expect(expectation(subject.language, phrase="helicopter"), time.monotonic())
+    began = session.say()
+    assert any(heard.guess and heard.started > began for heard in session.of(Heard))
+    assert recognisers() == [child]

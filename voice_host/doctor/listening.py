@@ -27,6 +27,7 @@ from voice_host.words.vocabulary import key_words
 
 _QUIET_FOR, _ANSWER_WITHIN, _DEVICE_WITHIN, _MODEL_WITHIN = 2.0, 8.0, 8.0, 60.0
 _FAINT, _CLIPPED = -45.0, -6.0  # dBFS of the loudest stretch of a word
+_HEARS_LESS = (Condition.SLOW, Condition.UNCHECKED)
 _CLEAR_ABOVE_NOISE = 12.0
 _LOUD_ECHO = -40.0  # what is left after cancelling
 
@@ -66,11 +67,11 @@ class _Session:
         if part not in self.health:
             self.wait(within, lambda event: part in self.health)
         health = self.health.get(part, Health(part, Condition.LOST, localised("listening.no_answer")))
-        if health.condition is Condition.SLOW:
+        if health.condition in _HEARS_LESS:
             report.note(localised(f"listening.{part}"), health.detail)
         elif health.condition is not Condition.WORKING:
             report.fail(localised(f"listening.{part}"), health.detail)
-        return health.condition in (Condition.WORKING, Condition.SLOW)
+        return health.condition in (Condition.WORKING, *_HEARS_LESS)
 
     def level(self, percentile: float) -> float:
         return _decibels([near for near, _ in self.blocks[:]], percentile)

@@ -11,6 +11,7 @@ from statistics import median
 import numpy as np
 
 from voice_host.cards import built_in
+from voice_host.doctor import speed
 from voice_host.doctor.report import Checklist
 from voice_host.game.pieces import State, Team
 from voice_host.hearing.audio import RATE, Samples
@@ -62,6 +63,8 @@ def check(report: Checklist, language: Language, models: Sequence[Model], voice:
             report.fail(part, str(error))
         else:
             _tell(report, model, delays, lacking)
+    if calls:
+        speed.check(report, language, tuple(models), [sound for _, sound in calls[:CARDS]])
     return None
 
 

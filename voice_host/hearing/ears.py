@@ -1,12 +1,12 @@
 """The listener in a child process, so that it can be killed when a library hangs. This is the host's end."""
 
 import threading
-from collections import deque
 
 from voice_host.hearing.audio import Samples
-from voice_host.hearing.process import AskCaughtUp, Expect, Loaded, Pulse, Recorded, Use
+from voice_host.hearing.pace import Pace
+from voice_host.hearing.process import AskCaughtUp, Expect, Loaded, Pulse, Recorded
 from voice_host.messages.events import CaughtUp, Condition, Health, Heard, Part, Post, SpeechStarted
-from voice_host.models.finding import Model, smaller_model
+from voice_host.models.finding import Model
 from voice_host.system.errors import Unavailable
 from voice_host.system.worker import Child, Stopped, Supervisor
 from voice_host.words.expectation import Expectation
@@ -14,8 +14,6 @@ from voice_host.words.language import Language
 from voice_host.words.texts import localised
 
 _LOADING, _WORKING = 120.0, 6.0  # seconds of silence after which the child counts as hung
-_LATE = 2.0  # seconds behind
-_TOO_MANY_LATE, _RECENT = 4, 60.0  # times, within so many seconds
 
 
 class Ears:
@@ -23,13 +21,13 @@ class Ears:
 
     def __init__(self, language: Language, models: tuple[Model, ...], post: Post) -> None:
         self._language, self._post = language, post
-        self._models: tuple[Model, ...] = ()
+        self._pace = Pace(())
+        self._reported: Health | None = None
         self._lock = threading.RLock()
         self._expected = Expect(Expectation(), 0.0)
         self._asked: list[float] = []
-        self._hearing = self._started = self._slow = False
+        self._hearing = self._started = False
         self._loads = 0  # that the child has yet to finish
-        self._late: deque[float] = deque(maxlen=_TOO_MANY_LATE)
         self._supervisor = Supervisor("voice_host.hearing.process:serve", "recogniser", self._session, self._failed)
         self.level = 0.0
         self.lag = 0.0  # seconds from the oldest sound of the last batch to its having been judged
@@ -38,10 +36,9 @@ class Ears:
     def use(self, models: tuple[Model, ...]) -> None:
         """What is said while another model loads is heard late, but not lost."""
         with self._lock:
-            self._models = models
+            self._pace, self._reported = Pace(models), None
             if self._hearing:
-                self._loads += 1
-                self._supervisor.send(Use(models))
+                self._load()
             elif self._started:
                 self._supervisor.restart()
             elif models:
@@ -75,11 +72,15 @@ class Ears:
         if self._hearing:
             self._supervisor.send(message)
 
+    def _load(self) -> None:
+        self._loads += 1
+        self._send(self._pace.level)
+
     def _session(self, child: Child) -> None:
         with self._lock:
             self._loads = 1
             child.send(self._language)
-            child.send(Use(self._models))
+            child.send(self._pace.level)
         try:
             while True:
                 self._take(child.receive(_LOADING if self._loads else _WORKING))
@@ -92,38 +93,33 @@ class Ears:
     def _take(self, message: Heard | CaughtUp | Pulse | Loaded) -> None:
         with self._lock:
             match message:
-                case Loaded(troubles):
+                case Loaded():
                     self._loads -= 1
-                    self._late.clear()
-                    self._slow = False
                     if not self._hearing:
                         self._hearing = True
                         self._send(self._expected)
-                    # With one engine of two it hears, but not as well as it could.
-                    self._report(Condition.SLOW if troubles else Condition.WORKING, " ".join(troubles))
-                case Pulse():
+                    self._report(*self._condition(message))
+                case Pulse(at):
                     self.level, self.lag = message.level, message.lag
-                    self._mind_the_pace(message)
+                    in_round = self._expected.expectation.phrase is not None
+                    if not self._loads and self._pace.changes(at, self.lag, in_round):
+                        self._load()
                 case CaughtUp(until):
                     self._asked.remove(until)
                     self._post(message)
                 case _:
                     self._post(message)
 
-    def _mind_the_pace(self, pulse: Pulse) -> None:
-        if pulse.lag > _LATE and not self._loads:
-            self._late.append(pulse.at)
-        lately = sum(pulse.at - at < _RECENT for at in self._late)
-        if lately >= _TOO_MANY_LATE and not self._slow:
-            self._slow, model = True, self._models[-1]
-            if smaller := smaller_model(model):
-                self._report(Condition.SLOW, localised("hearing.smaller", model=model.name, smaller=smaller.name))
-                self.use((*self._models[:-1], smaller))
-            else:
-                self._report(Condition.SLOW, localised(f"hearing.behind_{model.engine}"))
-        elif self._slow and not lately:
-            self._slow = False
-            self._report(Condition.WORKING)
+    def _condition(self, loaded: Loaded) -> tuple[Condition, str]:
+        """That of the lowest level so far, so that trying a higher one again makes no news."""
+        pace, details = self._pace, list(loaded.troubles)
+        best, lowest = pace.levels[0].models[-1], pace.levels[pace.lowest].models[-1]
+        if pace.lowest:
+            key = f"hearing.behind_{best.engine}" if lowest == best else "hearing.smaller"
+            details.append(localised(key, model=best.name, smaller=lowest.name))
+        if "vosk" in (loaded.deciding.engine, lowest.engine):
+            return Condition.UNCHECKED, " ".join([*details, localised("hearing.unchecked")])
+        return Condition.SLOW if details else Condition.WORKING, " ".join(details)
 
     def _failed(self, error: Unavailable) -> bool:
         again = isinstance(error, Stopped)
@@ -134,4 +130,6 @@ class Ears:
         return again
 
     def _report(self, condition: Condition, detail: str = "") -> None:
-        self._post(Health(Part.RECOGNISER, condition, detail))
+        if (health := Health(Part.RECOGNISER, condition, detail)) != self._reported:
+            self._reported = health
+            self._post(health)

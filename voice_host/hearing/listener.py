@@ -34,14 +34,14 @@ class Listener:
     """One pass: gather, verify, choose. The last of the engines verifies, and one before it only proposes."""
 
     def __init__(self, language: Language, engines: Sequence[Engine], thresholds: Thresholds = USUAL) -> None:
-        self._thresholds = thresholds
         self._language, self._own_voice, self._recent = language, OwnVoice(language), Recent()
         self._periods = Schedule(_Period(Expectation(), Targets(), Decider(language, thresholds)))
         self._asked: list[float] = []  # for CaughtUp
         self._now = -math.inf
-        self.use(engines)
+        self.use(engines, thresholds)
 
-    def use(self, engines: Sequence[Engine]) -> None:
+    def use(self, engines: Sequence[Engine], thresholds: Thresholds = USUAL) -> None:
+        self._thresholds = thresholds
         self._streams: list[Stream] = [engine.open(self._thresholds) for engine in engines]
         for stream in self._streams:
             stream.expect(self._periods.latest.targets, -math.inf)

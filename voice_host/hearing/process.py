@@ -1,5 +1,6 @@
 """The recogniser's child process, and the messages to and from it."""
 
+import threading
 import time
 from dataclasses import dataclass, field
 
@@ -8,6 +9,7 @@ from voice_host.hearing.engine import Engine
 from voice_host.hearing.engines import load_engine
 from voice_host.hearing.frontend import STEP, Frame, Frontend
 from voice_host.hearing.listener import Listener
+from voice_host.hearing.pace import Level
 from voice_host.messages.events import SpeechStarted
 from voice_host.models.finding import Model
 from voice_host.system.errors import Unavailable
@@ -17,13 +19,10 @@ from voice_host.words.language import Language
 from voice_host.words.understanding import prepare
 
 _STOPPED = 0.5  # seconds without a block
-_PULSE = 0.08
+_PULSE, _BUSY_PULSE = 0.08, 0.5
+_BUSY = 0.02  # of a core
+_ENDLESS = 60.0  # seconds of work on one batch
 _MOST_FRAMES = round(6 / STEP)  # that wait. What is older is skipped
-
-
-@dataclass(frozen=True)
-class Use:
-    models: tuple[Model, ...]
 
 
 @dataclass(frozen=True)
@@ -46,6 +45,7 @@ class AskCaughtUp:
 
 @dataclass(frozen=True)
 class Loaded:
+    deciding: Model
     troubles: tuple[str, ...]  # why some of the models did not load
 
 
@@ -56,38 +56,59 @@ class Pulse:
     lag: float
 
 
+class _Batch:
+    """The sound that is being worked on. A thread sends pulses during long work, so that slow is not taken for hung."""
+
+    def __init__(self, parent: Parent) -> None:
+        self.began, self.seconds, self.level = time.monotonic(), 0.0, 0.0
+        self._parent, self._pulsed = parent, self.began
+        threading.Thread(target=self._watch, daemon=True).start()
+
+    def pulse(self) -> None:
+        if (now := time.monotonic()) - self._pulsed > _PULSE:
+            self._pulsed = now
+            self._parent.send(Pulse(now, self.level, self.seconds + now - self.began))
+
+    def _watch(self) -> None:
+        while True:
+            worked = time.process_time()
+            time.sleep(_BUSY_PULSE)
+            is_busy = time.process_time() - worked > _BUSY * _BUSY_PULSE
+            if is_busy and _BUSY_PULSE < time.monotonic() - self.began < _ENDLESS:
+                self.pulse()
+
+
 def serve(parent: Parent) -> None:
     language: Language = parent.receive()
     frontend, listener = Frontend(), Listener(language, ())
     engines: dict[Model, Engine] = {}
-    last_block = last_pulse = time.monotonic()
     prepare(language)
+    batch, last_block = _Batch(parent), time.monotonic()
     while True:
-        messages, frames, waited = parent.receive_all(_STOPPED / 2), list[Frame](), 0.0
-        began = time.monotonic()
+        messages, frames = parent.receive_all(_STOPPED / 2), list[Frame]()
+        batch.began, batch.seconds = time.monotonic(), 0.0
         for message in messages:
             match message:
                 case Recorded(near, far, at):
                     frames += frontend.feed(near, far, at)
-                    last_block, waited = began, waited + len(near) / RATE
+                    last_block, batch.seconds = batch.began, batch.seconds + len(near) / RATE
                 case Expect(expectation, at):
                     listener.expect(expectation, at)
                 case SpeechStarted(text, at, until):
                     listener.host_speaks(text, at, until)
                 case AskCaughtUp(until):
                     listener.catch_up(until)
-                case Use(models):
+                case Level(models, thresholds):
                     listener.use(())
                     troubles = _load(language, models, engines)
-                    listener.use([engines[model] for model in models if model in engines])
-                    parent.send(Loaded(troubles))
-                    last_block = began = time.monotonic()
-        stopped = began - last_block > _STOPPED
+                    loaded = [model for model in models if model in engines]
+                    listener.use([engines[model] for model in loaded], thresholds)
+                    parent.send(Loaded(loaded[-1], troubles))
+                    last_block = batch.began = time.monotonic()
+        stopped, batch.level = batch.began - last_block > _STOPPED, frontend.level
         for event in listener.hear(frontend.flush() if stopped else frames[-_MOST_FRAMES:], stopped):
             parent.send(event)
-        if (now := time.monotonic()) - last_pulse > _PULSE:
-            parent.send(Pulse(now, frontend.level, waited + now - began))
-            last_pulse = now
+        batch.pulse()
 
 
 def _load(language: Language, models: tuple[Model, ...], engines: dict[Model, Engine]) -> tuple[str, ...]:
