@@ -48,7 +48,8 @@ UNLESS_EXACT = pairs(
         balon: balonik; balonik: balon; pies: piesek; pies: z pieskiem; piesek: psy; kaczuszka: kaczka; kot: koteczek
         dom: domek; ryba: rybki; słoń: słonik; serce: serduszko; samochód: samochodzik; jabłko: jabłuszko; miś: misiek
         książka: książeczka; noga: nóżka; koło: kółko; okno: okienko; żółw: zolwik; stół: stolik; piłka: piłeczka
-        Kot w butach: kotek w bucikach; krowa: krówka; ząb: ząbek; kwiatek: kwiatuszek; królik: króliczek""",
+        Kot w butach: kotek w bucikach; krowa: krówka; ząb: ząbek; kwiatek: kwiatuszek; królik: króliczek
+        mała syrenka: malutka syrena""",
     pl_names="Fryderyk Chopin: Szopen; Mikołaj Kopernik: Kopernika; Jan III Sobieski: Sobieski; Adam Małysz: Małysz",
 )
 NEVER = pairs(
