@@ -47,6 +47,15 @@ def test_it_tries_a_higher_level_again_between_rounds_and_ever_more_rarely():
     assert [at for at, step in too_slow_for_all if step == 0] == [400, 1013, 2226]
 
 
+def test_a_level_whose_model_does_not_load_is_left_out():
+    machine = Pace((VOSK, SMALL))
+    assert not machine.leaves_out_level()
+    changes(machine, range(24), lambda at: 5.0)
+    assert machine.level.models == (BASE,) and machine.leaves_out_level() and machine.level.models == (SMALL,)
+    changes(machine, range(24, 36), lambda at: 5.0)
+    assert machine.level.models == (VOSK,)
+
+
 def test_each_level_is_told_once(monkeypatch):
     sent, told = [], []
     monkeypatch.setattr(ears.Supervisor, "start", lambda _: None)

@@ -117,12 +117,13 @@ class Ears:
         if pace.lowest:
             key = f"hearing.behind_{best.engine}" if lowest == best else "hearing.smaller"
             details.append(localised(key, model=best.name, smaller=lowest.name))
-        if "vosk" in (loaded.deciding.engine, lowest.engine):
+        if loaded.deciding.engine == "vosk" or (pace.lowest and lowest.engine == "vosk"):
             return Condition.UNCHECKED, " ".join([*details, localised("hearing.unchecked")])
         return Condition.SLOW if details else Condition.WORKING, " ".join(details)
 
     def _failed(self, error: Unavailable) -> bool:
-        again = isinstance(error, Stopped)
+        with self._lock:
+            again = isinstance(error, Stopped) or self._pace.leaves_out_level()
         if again:
             self._report(Condition.LOST, localised("hearing.restarting", cause=error))
         else:

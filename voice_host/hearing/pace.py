@@ -57,3 +57,11 @@ class Pace:
         self._late.clear()
         self._calm_since, self.lowest = at, max(self.lowest, self.step)
         return True
+
+    def leaves_out_level(self) -> bool:
+        """Its model does not load. Slow is better than deaf, so it goes back to the level above, if there is one."""
+        if not self.step:
+            return False
+        del self.levels[self.step]
+        self.step, self.lowest = self.step - 1, self.lowest - 1
+        return True
