@@ -101,12 +101,12 @@ def test_no_internet_is_called_that(monkeypatch):
             need_models(ENGLISH, None, None, print)
 
 
-def test_a_stalled_download_is_given_up(hub, monkeypatch):
-    monkeypatch.delenv("HF_HUB_DOWNLOAD_TIMEOUT")
-    monkeypatch.setattr(download, "_STALLED", 0.5)
+def test_a_stalled_download_is_tried_again_and_then_given_up(hub, monkeypatch):
+    monkeypatch.setenv("HF_HUB_DOWNLOAD_TIMEOUT", "1")
     hub.flowing.clear()
-    with pytest.raises(Unavailable, match="has stalled"):
+    with pytest.raises(Unavailable, match="the connection broke off"):
         need_models(ENGLISH, "vosk", None, print)
+    assert len(hub.asked) > 3
     assert list(hub.cache.iterdir()) == []
 
 

@@ -4,7 +4,6 @@ A download can then be ended at any moment, and the gigabytes that a conversion 
 """
 
 import errno
-import os
 import threading
 from collections.abc import Callable
 from contextlib import closing
@@ -14,12 +13,11 @@ from pathlib import Path
 from voice_host.models.catalogue import Listing
 from voice_host.models.folders import kind_of, staged
 from voice_host.system.errors import Unavailable
-from voice_host.system.worker import Child, Hung, Stopped
+from voice_host.system.worker import Child, Stopped
 from voice_host.words.texts import localised
 
 _JOBS = "voice_host.models.download_process"
-_STALLED = 30.0  # seconds without a byte
-_PREPARING = 900.0  # seconds to check, unpack, convert or load
+_PATIENCE = 900.0  # seconds for a step. The hub's client gives up on a stalled line sooner
 # Xet, the hub's other way of sending, reports no steady progress and keeps files of its own.
 _HUB_SETTINGS = {"HF_HUB_DISABLE_XET": "1", "HF_HUB_DISABLE_TELEMETRY": "1"}
 
@@ -53,19 +51,14 @@ def fetch(
     entry: Listing, target: Path, progress: Callable[[Fetching], None], cancelled: threading.Event | None = None
 ) -> None:
     """Raises `Unavailable` with the bare cause."""
-    # Whoever has told the hub's client to wait longer has a reason.
-    patience = stalled = max(_STALLED, float(os.environ.get("HF_HUB_DOWNLOAD_TIMEOUT") or 0))
     try:
         with staged(target) as ready:
             with closing(Child(f"{_JOBS}:fetch", "download", env=_HUB_SETTINGS, cancelled=cancelled)) as child:
                 child.send((entry, ready))
-                while step := child.receive(patience):
-                    patience = _PREPARING if step.preparing else stalled
+                while step := child.receive(_PATIENCE):
                     progress(step)
             if kind_of(ready) != entry.engine:
                 raise Unavailable(localised("models.incomplete"))
-    except Hung:
-        raise Offline(localised("models.stalled")) from None
     except OSError as error:
         raise Unavailable(cannot_store(error, target.parent)) from error
 
@@ -75,7 +68,7 @@ def convert(source: Path, target: Path) -> None:
     try:
         with staged(target) as ready, closing(Child(f"{_JOBS}:convert", "conversion")) as child:
             child.send((source, ready))
-            child.receive(_PREPARING)
+            child.receive(_PATIENCE)
     except OSError as error:
         raise Unavailable(cannot_store(error, target.parent)) from error
 
@@ -84,9 +77,9 @@ def loads(engine: str, folder: Path) -> bool:
     """Whether the engine's library takes the model. Raises `Unavailable` if the library itself is at fault."""
     with closing(Child(f"{_JOBS}:load", "model's check")) as child:
         child.send((engine, folder))
-        child.receive(_PREPARING)
+        child.receive(_PATIENCE)
         try:
-            child.receive(_PREPARING)
+            child.receive(_PATIENCE)
         except Stopped:
             return False
     return True

@@ -7,7 +7,6 @@ import json
 import re
 import shutil
 import ssl
-import time
 import zipfile
 import zlib
 from collections.abc import Callable
@@ -21,8 +20,6 @@ from voice_host.system.worker import Parent, give_way
 from voice_host.words.texts import localised
 
 _FIRST_ANSWER = 10.0  # seconds
-_REPORT_EVERY = 0.5
-_CHUNK = 1 << 16  # bytes. With the client's own 10 MB, a slow line would look stalled
 _LOGIN_REQUIRED = 511
 _DISK_ERRORS = (errno.ENOSPC, errno.EDQUOT, errno.EROFS, errno.EFBIG)
 _LIBRARIES = {"vosk": "vosk", "whisper": "ctranslate2", "piper": "piper"}
@@ -69,7 +66,7 @@ def load(parent: Parent) -> None:
 
 
 def _intact(file: Path, etag: str | None) -> bool:
-    """The hub tags a large file with its SHA-256. Small ones are parsed before use, which checks them."""
+    """The hub's client checks only the size. A large file's tag is its SHA-256. Small ones are parsed before use."""
     if not re.fullmatch("[0-9a-f]{64}", etag or ""):
         return True
     with file.open("rb") as stream:
@@ -77,7 +74,7 @@ def _intact(file: Path, etag: str | None) -> bool:
 
 
 def _in_hub_cache(entry: Listing, report: Callable[[Fetching], None]) -> list[Path]:
-    """The files, if another program has already downloaded them."""
+    """The files, if another program has downloaded them. The hub's client would look only while online."""
     from huggingface_hub import try_to_load_from_cache
 
     found = [try_to_load_from_cache(entry.repo, name, revision=entry.revision) for name in entry.files]
@@ -92,18 +89,15 @@ def _download(entry: Listing, folder: Path, report: Callable[[Fetching], None]) 
     from huggingface_hub import constants, get_hf_file_metadata, hf_hub_download, hf_hub_url
     from huggingface_hub.utils.tqdm import tqdm
 
-    received, reported = 0, 0.0
+    received = 0
 
-    class Counter(tqdm):
+    class Bar(tqdm):
         def update(self, n: Any = 1) -> None:
-            nonlocal received, reported
-            before, received = received, received + n
-            tenths = 10 * received // entry.bytes - 10 * before // entry.bytes
-            if tenths or time.monotonic() > reported + _REPORT_EVERY:
-                reported = time.monotonic()
-                report(Fetching(entry, received))
+            nonlocal received
+            received += n
+            report(Fetching(entry, received))
 
-    constants.DOWNLOAD_CHUNK_SIZE = _CHUNK
+    constants.DOWNLOAD_CHUNK_SIZE = entry.bytes // 100  # a report for each per cent
     files = {}
     try:
         for name in entry.files:
@@ -113,14 +107,12 @@ def _download(entry: Listing, folder: Path, report: Callable[[Fetching], None]) 
             if about.commit_hash is None:  # the answer is not the hub's
                 raise Offline(localised("models.login"))
             report(Fetching(entry, received))
-            path = hf_hub_download(
-                entry.repo, name, revision=entry.revision, local_dir=folder, token=False, tqdm_class=Counter
-            )
-            files[Path(path)] = about.etag
+            files[folder / name] = about.etag
+            hf_hub_download(entry.repo, name, revision=entry.revision, local_dir=folder, token=False, tqdm_class=Bar)
     except Unavailable:
         raise
     except Exception as error:  # the hub's client and its HTTP library share no base class
-        raise _in_words(error, began=received > 0) from error
+        raise _in_words(error, began=bool(files)) from error
     report(Fetching(entry, preparing=True))
     if not all(_intact(file, etag) for file, etag in files.items()):
         raise Unavailable(localised("models.damaged"))
