@@ -14,6 +14,7 @@ from pathlib import Path
 
 import pytest
 
+from tests.support.product import children
 from voice_host.system import worker
 from voice_host.system.errors import Unavailable
 from voice_host.system.worker import Child, Hung, Stopped, Supervisor
@@ -64,7 +65,8 @@ def test_messages_pass_both_ways_and_silence_is_a_hang():
             assert child.receive(LONG) == message
         with pytest.raises(Hung, match="The part does not answer"):
             child.receive(0.2)
-    assert not child.alive
+        assert children(module="test_worker:echo")
+    assert not children(module="test_worker:echo")
 
 
 @pytest.mark.parametrize(

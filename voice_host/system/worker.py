@@ -97,10 +97,6 @@ class Child:
         threading.Thread(target=_read, args=(self._process.stdout, self._inbox), name=name, daemon=True).start()
         threading.Thread(target=_write, args=(self._process.stdin, self._outbox), name=name, daemon=True).start()
 
-    @property
-    def alive(self) -> bool:
-        return self._process.poll() is None
-
     def send(self, message: object) -> None:
         """Never blocks, even when the child has stopped reading."""
         self._outbox.put(pickle.dumps(message))
