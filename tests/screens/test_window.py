@@ -1,7 +1,6 @@
 import contextlib
 import os
 import queue
-import shutil
 import subprocess
 import sys
 import tempfile
@@ -46,17 +45,6 @@ def install(tmp_path, monkeypatch):
         (tmp_path / name).chmod(0o755)
 
     return program
-
-
-@pytest.fixture
-def display(monkeypatch):
-    if not (shutil.which("Xvfb") and shutil.which("chromium")):
-        pytest.skip("needs Chromium and Xvfb (sudo apt install chromium xvfb)")
-    with subprocess.Popen(["Xvfb", "-displayfd", "1"], stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as server:
-        monkeypatch.setenv("DISPLAY", f":{int(server.stdout.readline())}")
-        monkeypatch.delenv("WAYLAND_DISPLAY", raising=False)
-        yield
-        server.terminate()
 
 
 def processes_using(folder):
@@ -106,6 +94,31 @@ def test_a_browser_that_does_not_start_gives_way_to_the_next(install, tmp_path, 
     with contextlib.closing(open_window(URL, failures.append)):
         wait_for((tmp_path / "opened").exists)
     assert failures == []
+
+
+def test_a_chromium_that_needs_its_setuid_helper_is_started_again_with_it(install, tmp_path, temporary):
+    if "NoNewPrivs:\t1" in Path("/proc/self/status").read_text():
+        pytest.skip("no setuid helper works here")
+    install("chromium", f"/bin/grep NoNewPrivs /proc/self/status >> {tmp_path}/log; exit 1")
+    failures = queue.SimpleQueue()
+    with contextlib.closing(open_window(URL, failures.put)):
+        failures.get(timeout=30)
+    assert (tmp_path / "log").read_text().split() == ["NoNewPrivs:", "1", "NoNewPrivs:", "0"]
+
+
+@pytest.mark.parametrize("name", ["firefox", "microsoft-edge"])
+def test_a_browsers_home_is_its_profile_and_it_keeps_the_key_to_the_display(
+    install, tmp_path, temporary, monkeypatch, name
+):
+    monkeypatch.setenv("HOME", str(tmp_path))
+    monkeypatch.setenv("XDG_CONFIG_HOME", str(tmp_path))
+    monkeypatch.delenv("XAUTHORITY", raising=False)
+    log = tmp_path / "log"
+    install(name, f"echo $XAUTHORITY $HOME $XDG_CONFIG_HOME $XDG_CACHE_HOME > {log}")
+    with contextlib.closing(open_window(URL)):
+        key, *folders = map(Path, wait_for(lambda: log.exists() and log.read_text()).split())
+    assert key == tmp_path / ".Xauthority"
+    assert [temporary in folder.parents for folder in folders] == [True] * 3
 
 
 @pytest.mark.parametrize(("name", "snap"), [("firefox", "firefox"), ("chromium-browser", "chromium")])

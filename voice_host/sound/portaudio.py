@@ -5,10 +5,14 @@ the parent kills the child, and the next one finds the devices afresh.
 """
 
 import itertools
+import os
 import sys
 import time
 from collections.abc import Callable, Sequence
+from pathlib import Path
 from typing import Any
+
+from platformdirs import user_cache_path, user_config_path
 
 from voice_host.sound.messages import BLOCK_SECONDS, Block, Device, Devices, Listening
 from voice_host.system.errors import Unavailable
@@ -21,6 +25,9 @@ UNHEARD_LIMIT = 3.0
 
 
 def _sounddevice() -> Any:
+    # PulseAudio's library makes a cookie among the user's settings if it finds none.
+    if not any(map(os.path.exists, (user_config_path("pulse") / "cookie", Path.home() / ".pulse-cookie"))):
+        os.environ.setdefault("PULSE_COOKIE", str(user_cache_path("voice-host", appauthor=False) / "pulse-cookie"))
     try:
         import sounddevice
     except OSError:
