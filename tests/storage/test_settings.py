@@ -11,6 +11,12 @@ def test_remembering_keeps_what_people_wrote(tmp_path):
     assert "# ours\nrate = 150 # slow\n" in (tmp_path / FILE).read_text()
 
 
+def test_nobody_else_can_read_them(tmp_path):
+    folder = tmp_path / "data"
+    remember(folder, Settings(volume=50))
+    assert [path.stat().st_mode & 0o777 for path in (folder, folder / FILE)] == [0o700, 0o600]
+
+
 def test_every_line_of_a_new_file_is_valid_once_its_mark_is_taken_off(tmp_path):
     remember(tmp_path, Settings())
     lines = (tmp_path / FILE).read_text().splitlines()

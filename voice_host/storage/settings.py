@@ -104,9 +104,10 @@ def remember(folder: Path, given: Settings) -> None:
     document.update(_set_in(given))
     if (after := tomlkit.dumps(document)) == before:
         return
-    folder.mkdir(parents=True, exist_ok=True)
+    folder.mkdir(mode=0o700, parents=True, exist_ok=True)
     draft = path.with_name(f".{uuid4().hex}.toml")  # a kill or a full disk must not leave half a file
     try:
+        draft.touch(mode=0o600)
         draft.write_text(after, encoding="utf-8")
         draft.replace(path)
     finally:
