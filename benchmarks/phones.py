@@ -2,7 +2,7 @@
 
 It runs the real `voice-host play --phones` and connects over loopback, so Wi-Fi is not in the figures. A judge taps
 Accept and then Reject, twice a second. Each time is from the tap, through the host, to the last of the 16 phones.
-The phones are first bare WebSockets, and then real pages in Chromium, which all share this machine with the host.
+The phones are first bare links, and then real pages in Chromium, which all share this machine with the host.
 """
 
 # The helpers that it shares with the tests have no annotations.
@@ -63,7 +63,7 @@ def start_drawing(host: Play) -> None:
     host.until("performing")
 
 
-async def with_sockets(host: Play) -> Times:
+async def with_links(host: Play) -> Times:
     arrivals: dict[object, list[float]] = defaultdict(list)
     inked: dict[object, float] = {}
     taps = []
@@ -101,7 +101,7 @@ async def with_sockets(host: Play) -> Times:
         drawing.cancel()
     # The last ink is still under way.
     ink = [max(arrivals[points]) - sent for points, sent in inked.items() if len(arrivals[points]) == len(phones)]
-    return {"a tap, to 16 sockets": taps, "ink, to 16 sockets": ink}
+    return {"a tap, to 16 links": taps, "ink, to 16 links": ink}
 
 
 def with_pages(host: Play) -> Times:
@@ -153,7 +153,7 @@ def measure(way: Callable[[Play], Times]) -> Times:
 
 def main() -> int:
     print(f"{platform.platform()}, {os.cpu_count()} cores, load average {os.getloadavg()[0]:.1f} before the run")
-    results = measure(lambda host: asyncio.run(with_sockets(host))) | measure(with_pages)
+    results = measure(lambda host: asyncio.run(with_links(host))) | measure(with_pages)
     print("| change | samples | median, ms | 95th percentile, ms | worst, ms |\n|---|---|---|---|---|")
     slow = {}
     for name, seconds in results.items():
@@ -161,7 +161,7 @@ def main() -> int:
         slow[name] = ms[math.ceil(0.95 * len(ms)) - 1]
         print(f"| {name} | {len(ms)} | {statistics.median(ms):.1f} | {slow[name]:.1f} | {ms[-1]:.1f} |")
     # The pages' row also counts 16 browsers' share of this processor, which no real table has to pay.
-    return int(any(ms > TARGET_MS for name, ms in slow.items() if "sockets" in name))
+    return int(any(ms > TARGET_MS for name, ms in slow.items() if "links" in name))
 
 
 if __name__ == "__main__":

@@ -94,7 +94,7 @@ def any_page(request):
     running.errors.clear()
     with ExitStack() as pages:
         yield lambda width=1280, height=720: pages.enter_context(closing(FirefoxPage(running, width, height)))
-    assert not [error for error in running.errors if "ws://" not in error]
+    assert not [error for error in running.errors if "/link" not in error]
 
 
 @pytest.fixture

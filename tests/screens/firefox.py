@@ -20,7 +20,6 @@ _PREFERENCES = {
     "network.proxy.type": 0,
     "network.captive-portal-service.enabled": False,
     "network.connectivity-service.enabled": False,
-    "network.websocket.delay-failed-reconnects": True,  # as users have it; the remote agent would turn it off
     "dom.ipc.processPrelaunch.enabled": False,
     "fission.autostart": False,
     "dom.ipc.processCount": 1,

@@ -1,14 +1,16 @@
-"""A screen without a browser: the page's WebSocket, and a record of all that came over it."""
+"""A screen without a browser: the page's link, and a record of all that came over it."""
 
 import asyncio
 import contextlib
 import functools
 import json
 import re
+import time
 
 import aiohttp
 
 PATIENCE = 20
+ALIVE_SECONDS = 2.5
 
 
 def on_loopback(url):
@@ -26,19 +28,27 @@ async def until(condition):
             await asyncio.sleep(0.01)
 
 
+async def next_event(stream):
+    line = await stream.content.readline()
+    await stream.content.readline()
+    return line and json.loads(line.removeprefix(b"data: "))
+
+
 class Remote:
-    def __init__(self, session, socket):
-        self.session, self.socket = session, socket
+    def __init__(self, session, url, stream, key):
+        self.session, self.stream, self.address = session, stream, f"{url}/link/{key}"
+        self.posts, self._turn, self._posted_at = 0, asyncio.Lock(), 0
         self.view, self.pieces, self.messages = {}, [], []
         self.sheet, self.confirms = None, True
         self.on_news = lambda news: None
         self.reading = asyncio.create_task(self._read())
 
     async def _read(self):
-        async for message in self.socket:
-            if message.type is not aiohttp.WSMsgType.TEXT:
-                return
-            news = json.loads(message.data)
+        with contextlib.suppress(aiohttp.ClientError):
+            await self._follow()
+
+    async def _follow(self):
+        while news := await next_event(self.stream):
             self.messages.append(news)
             self.view |= news.get("view", {})
             if ink := news.get("ink"):
@@ -48,10 +58,22 @@ class Remote:
             if self.confirms and (viewing := news.get("view", {}).get("viewing")):
                 await self.send("shown", viewing=viewing)
             if news.get("goodbye"):
-                await self.socket.close()
+                self.stream.close()
+            elif time.monotonic() - self._posted_at > ALIVE_SECONDS:
+                await self.post("")
+
+    async def post(self, body):
+        async with self._turn:
+            self.posts, self._posted_at = self.posts + 1, time.monotonic()
+            return await self.post_as(self.posts, body)
+
+    async def post_as(self, number, body, **headers):
+        headers = {name: value for name, value in ({"Origin": origin_of(self.address)} | headers).items() if value}
+        async with self.session.post(f"{self.address}/{number}", data=body, headers=headers) as answer:
+            return answer.status
 
     async def send(self, kind, **fields):
-        await self.socket.send_json({"type": kind, **fields})
+        await self.post(json.dumps({"type": kind, **fields}))
 
     async def tap(self, command, value=None):
         await self.send("tap", command=command, value=value, step=self.view["step"])
@@ -79,12 +101,20 @@ class Room(contextlib.AsyncExitStack):
         session = aiohttp.ClientSession(connector=connector, cookie_jar=aiohttp.CookieJar(unsafe=True))
         return await self.enter_async_context(session)
 
-    async def open(self, name, session=None):
+    async def listen(self, name, session=None):
+        """Opens the stream, and posts nothing yet."""
         session, url = session or await self.browser(), self.urls[name]
         async with session.get(url) as page:
             page.raise_for_status()
-        remote = Remote(session, await session.ws_connect(f"{url}/socket", origin=origin_of(url)))
+        stream = await session.get(f"{url}/link", read_bufsize=1 << 21, timeout=aiohttp.ClientTimeout())
+        remote = Remote(session, url, stream, (await next_event(stream))["key"])
+        self.callback(stream.close)
         self.callback(remote.reading.cancel)
+        return remote
+
+    async def open(self, name, session=None):
+        remote = await self.listen(name, session)
+        await remote.post("")
         await until(lambda: remote.view)
         return remote
 

@@ -172,7 +172,7 @@ def test_a_game_with_four_phones_keeps_every_secret(play, new_page):
     for tap in taps.values():
         assert len(tap.files()) > 10
         assert leaked(ONE_WORD + RED + THREE_WORDS, tap.files()) == set()
-        assert all(url.startswith(("http://127.0.0.1:", "ws://127.0.0.1:")) for url in tap.urls)
+        assert all(url.startswith("http://127.0.0.1:") for url in tap.urls)
 
 
 @pytest.mark.parametrize("careless", [False, True])

@@ -11,6 +11,7 @@ from playwright.sync_api import expect
 
 from tests.screens.remote import PATIENCE, on_loopback
 from tests.screens.scenes import PHRASE, TEAMS, played, scene, secret, strings
+from tests.screens.wifi import WiFi
 from voice_host.game.pieces import Board, Colour, State, Team
 from voice_host.messages.scene import Award, Button, Sand
 
@@ -83,25 +84,19 @@ def test_names_and_phrases_are_text(screens, visit):
             expect(page.locator("img")).to_have_count(0)
 
 
-def test_a_page_that_loses_the_host_hides_the_card_and_comes_back_by_itself(screens, new_page):
-    window, links = new_page(), []
-
-    def relay(link):
-        links.append((link, link.connect_to_server()) if reachable else link.close())
-
-    reachable = True
-    window.route_web_socket("**/socket", relay)
+def test_a_page_that_loses_the_host_hides_the_card_and_comes_back_by_itself(screens, new_page, request):
+    window, wifi = new_page(), WiFi(screens.urls["card"])
+    request.addfinalizer(wifi.close)
     screens.show(scene(State.MEMORISING))
-    window.goto(screens.urls["card"])
+    window.goto(wifi.url)
     expect(window.locator("#card")).to_contain_text(PHRASE)
 
-    links[0][1].on_message(lambda _: None)  # the link goes silent without closing, as Wi-Fi does
-    reachable = False
+    wifi.cut()
     expect(window.get_by_role("alert")).to_contain_text("No connection to the host")
     assert PHRASE not in window.content()
     expect(window.locator("[data-command]")).to_have_count(0)
 
-    reachable = True
+    wifi.mend()
     expect(window.locator("#card")).to_contain_text(PHRASE)
     expect(window.get_by_role("alert")).to_have_count(0)
 

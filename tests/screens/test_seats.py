@@ -28,7 +28,7 @@ async def test_a_phone_comes_back_to_its_seat_even_in_the_middle_of_a_round(scre
     async with Room(screens.urls) as room:
         cy = await room.seat("Cy")
         await until(lambda: phones(events) == {"Cy"})
-        await cy.socket.close()
+        cy.stream.close()
         await until(lambda: phones(events) == set())
         screens.show(scene(State.PERFORMING))
         again = await room.open("join", cy.session)

@@ -7,7 +7,6 @@ import socket
 from ipaddress import IPv4Address
 from urllib.parse import urlsplit
 
-import aiohttp
 import psutil
 import pytest
 import segno
@@ -108,13 +107,60 @@ async def test_another_site_s_page_gets_nothing(screens):
         session, url = await room.browser(), room.urls["card"]
         assert await status(session, url, headers={"Host": f"example.invalid:{urlsplit(url).port}"}) == 403
         assert await status(session, url, headers={"Origin": "http://example.invalid"}) == 403
+        assert await status(session, f"{url}/link", headers={"Origin": "http://example.invalid"}) == 403
+        stranger = await room.listen("card")
         for origin in ("http://example.invalid", "null", origin_of(room.urls["join"]), None):
-            with pytest.raises(aiohttp.WSServerHandshakeError, match="403"):
-                await session.ws_connect(f"{url}/socket", origin=origin)
+            assert await stranger.post_as(1, "", Origin=origin) == 403
+        table = await room.open("table")
+        screens.show(scene(State.PAUSED))
+        await table.sees(state="paused")
+        assert stranger.messages == []
+
+
+@run
+async def test_a_post_needs_its_door_s_token_and_its_link_s_key(screens, events):
+    async with Room(screens.urls) as room:
+        table, phone = await room.open("table"), await room.open("join")
+        url = room.urls["table"]
+        assert await status(table.session, f"{url}x/link") == 404
+        for wrong, refusal in [
+            (f"{url}x/link/{token(table.address)}", 404),
+            (f"{url}/link/{token(phone.address)}", 403),
+            (f"{url}/link/ż", 403),
+        ]:
+            table.address = wrong
+            assert await table.post_as(2, tap(table)) == refusal
+    assert events == []
+
+
+def tap(remote, deck=3):
+    return json.dumps({"type": "tap", "command": "deck", "value": deck, "step": remote.view["step"]})
+
+
+@run
+async def test_a_post_that_comes_twice_counts_once_and_one_out_of_turn_ends_the_link(screens, events):
+    async with Room(screens.urls) as room:
+        table = await room.open("table")
+        assert await table.post(f"{tap(table, 5)}\n{tap(table, 4)}") == 204
+        assert await table.post_as(table.posts, tap(table)) == 204
+        assert await table.post_as(table.posts + 9, tap(table)) == 400
+        await table.hung_up()
+        assert await table.post(tap(table)) == 403
+    assert [event.value for event in events] == [5, 4]
+
+
+@pytest.mark.usefixtures("other_addresses")
+@run
+async def test_a_pen_s_posts_need_no_new_connections(screens, monkeypatch):
+    monkeypatch.setattr(limits, "NEW_CONNECTIONS", (0, 4))
+    async with Room(screens.urls) as room:
+        phone = await room.open("join", await room.browser("127.0.0.2"))
+        assert {await phone.post("") for _ in range(40)} == {204}
 
 
 BAD_MESSAGES = [
-    "",
+    " ",
+    b"\xff",
     "[]",
     "[" * 5000,
     b"\x00",
@@ -129,7 +175,7 @@ BAD_MESSAGES = [
     '{"type": "set_up", "teams": [], "strictness": "normal", "pace": 0, "hourglass": 0}',
     '{"type": "set_up", "teams": [["", "Ann"]], "strictness": "normal", "pace": 0}',
     '{"type": "set_up", "teams": [], "strictness": "lax", "pace": 0}',
-    json.dumps({"type": "free", "player": "x" * limits.MESSAGE_BYTES}),
+    json.dumps({"type": "free", "player": "x" * limits.POST_BYTES}),
 ]
 
 
@@ -139,7 +185,7 @@ async def test_a_malformed_client_is_dropped_quietly_and_the_others_go_on(screen
         good = await room.open("table")
         for message in BAD_MESSAGES:
             bad = await room.open("table")
-            await (bad.socket.send_str if isinstance(message, str) else bad.socket.send_bytes)(message)
+            assert await bad.post(message) == 400
             await bad.hung_up()
         reader, writer = await raw(room)
         writer.write(b"\x16\x03\x01 this is no HTTP\r\n\r\n")
@@ -155,9 +201,8 @@ async def test_a_flood_is_cut_off_and_little_of_it_reaches_the_host(screens, eve
     monkeypatch.setattr(limits, "ACTIONS", (0, limits.ACTIONS[1]))  # so that a slow machine lets no more through
     async with Room(screens.urls) as room:
         flood = await room.open("table")
-        with contextlib.suppress(ConnectionError):
-            for _ in range(10 * limits.MESSAGES[1]):
-                await flood.tap("deck", 3)
+        for _ in range(20):
+            await flood.post("\n".join([tap(flood)] * 100))
         await flood.hung_up()
     assert len(events) == limits.ACTIONS[1]
 
@@ -166,12 +211,9 @@ async def test_a_flood_is_cut_off_and_little_of_it_reaches_the_host(screens, eve
 async def test_a_client_that_never_reads_holds_nobody_up(screens):
     async with Room(screens.urls) as room:
         good, (reader, writer), url = await room.open("table"), await raw(room), urlsplit(room.urls["table"])
-        writer.write(
-            f"GET {url.path}/socket HTTP/1.1\r\nHost: {url.netloc}\r\nOrigin: http://{url.netloc}\r\n"
-            "Connection: Upgrade\r\nUpgrade: websocket\r\nSec-WebSocket-Version: 13\r\n"
-            "Sec-WebSocket-Key: AAAAAAAAAAAAAAAAAAAAAA==\r\n\r\n".encode()
-        )
-        assert b" 101 " in await reader.readline()
+        writer.write(f"GET {url.path}/link HTTP/1.1\r\nHost: {url.netloc}\r\n\r\n".encode())
+        key = json.loads((await reader.readuntil(b"}")).partition(b"data: ")[2])["key"]
+        await good.session.post(f"{url.geturl()}/link/{key}/1", headers={"Origin": f"http://{url.netloc}"})
         for number in range(30):  # 30 MB, far more than a socket's buffers hold
             subtitle = f"{number:>1000000}"
             screens.show(scene(State.CHOOSING_DECK, subtitle=subtitle))
@@ -208,7 +250,7 @@ async def test_a_connection_that_asks_nothing_is_closed_but_a_screen_s_stays(scr
 
 @run
 async def test_a_phone_that_stops_answering_is_dropped(screens, events, monkeypatch):
-    monkeypatch.setattr(limits, "HEARTBEAT_SECONDS", 1)
+    monkeypatch.setattr(limits, "SILENCE_SECONDS", 1.5)
     monkeypatch.setattr(limits, "RELOAD_SECONDS", 0.1)
     async with Room(screens.urls) as room:
         (await room.seat("Cy")).reading.cancel()

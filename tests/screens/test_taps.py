@@ -16,11 +16,11 @@ TAKE_OVER = """() => {
     window.skip = (ms) => { now += ms; dispatchEvent(new Event("resize")); };
     window.done = [];
     window.open = () => done.push("a window");
-    const send = WebSocket.prototype.send;
-    WebSocket.prototype.send = function (text) {
-        const { type, command } = JSON.parse(text);
-        if (type === "shown") send.call(this, text);
-        else done.push(command ?? type);
+    const stringify = JSON.stringify;
+    JSON.stringify = (message, ...rest) => {
+        if (!message?.type || message.type === "shown") return stringify(message, ...rest);
+        done.push(message.command ?? message.type);
+        return stringify({ type: "ink", sheet: 0, pieces: [] });
     };
 }"""
 AIMED_AT = """() => {

@@ -23,17 +23,16 @@ class Wiretap:
         page.add_init_script(_WATCH_CARD)
         page.on("request", lambda request: self.urls.append(request.url))
         page.on("response", lambda response: self._responses.append(response))
-        page.on("websocket", self._listen)
-
-    def _listen(self, socket):
-        self.urls.append(socket.url)
-        socket.on("framereceived", lambda message: self.messages.append(message))
+        devtools = page.context.new_cdp_session(page)
+        devtools.on("Network.eventSourceMessageReceived", lambda event: self.messages.append(event["data"]))
+        devtools.send("Network.enable")
 
     def files(self):
         """Headers and bodies. Call it before a reload, which makes the browser forget them."""
         while self._responses:
             response = self._responses.pop()
-            self._files.append(f"{response.all_headers()} {response.text()}")
+            bodiless = response.status == 204 or response.request.resource_type == "eventsource"
+            self._files.append(f"{response.headers}" if bodiless else f"{response.all_headers()} {response.text()}")
         return self._files
 
     def cards(self):

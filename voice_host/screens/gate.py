@@ -44,15 +44,17 @@ class Gate:
     def __init__(self, serve: Callable[[], asyncio.Protocol]) -> None:
         self._serve = serve
         self._open: dict[asyncio.Transport, str | None] = {}
-        self._lasting: set[asyncio.BaseTransport] = set()
+        self._deadlines: dict[asyncio.Transport, asyncio.TimerHandle] = {}
         self._arrivals: dict[str, limits.Allowance] = {}
 
     def protocol(self) -> asyncio.Protocol:
         return _Arrival(self._admit)
 
-    def keep(self, transport: asyncio.BaseTransport) -> None:
-        """Lifts the deadline, for a connection that has shown a token and become a WebSocket."""
-        self._lasting.add(transport)
+    def allow(self, transport: asyncio.Transport, seconds: float) -> None:
+        """Every connection has a deadline. This puts a new one in its place."""
+        if earlier := self._deadlines.get(transport):
+            earlier.cancel()
+        self._deadlines[transport] = asyncio.get_running_loop().call_later(seconds, self._expire, transport)
 
     def close(self) -> None:
         for transport in self._open:
@@ -60,13 +62,12 @@ class Gate:
 
     def _admit(self, transport: asyncio.Transport) -> None:
         self._open = {other: address for other, address in self._open.items() if not other.is_closing()}
-        self._lasting.intersection_update(self._open)
         address = remote_address(transport)
         if not self._has_room(address):
             transport.abort()
             return
         self._open[transport] = address
-        asyncio.get_running_loop().call_later(limits.REQUEST_SECONDS, self._expire, transport)
+        self.allow(transport, limits.REQUEST_SECONDS)
         protocol = self._serve()
         transport.set_protocol(protocol)
         protocol.connection_made(transport)
@@ -84,7 +85,8 @@ class Gate:
         )
 
     def _expire(self, transport: asyncio.Transport) -> None:
-        if transport not in self._lasting and (not transport.is_closing() or transport.get_write_buffer_size()):
+        del self._deadlines[transport]
+        if not transport.is_closing() or transport.get_write_buffer_size():
             transport.abort()
 
 

@@ -63,8 +63,9 @@ class Hub:
         self._changed()
 
     def disconnect(self, client: Client) -> None:
-        self._clients.discard(client)
-        self._changed()
+        if client in self._clients:
+            self._clients.remove(client)
+            self._changed()
 
     def hear(self, level: float) -> None:
         if level != self._level:
@@ -74,7 +75,7 @@ class Hub:
                     client.stale.set()
 
     def pulse(self) -> None:
-        """A page cannot see pings, and must notice a dead link to hide its card."""
+        """A page must notice a dead link, to hide its card. Its answers show that it is still there."""
         self._drawing.hand_over()
         self._pass_on_a_newcomer()
         for client in self._clients:

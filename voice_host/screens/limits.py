@@ -3,16 +3,16 @@
 import time
 from collections.abc import Callable
 
-MESSAGE_BYTES = 8192
+POST_BYTES = 8192
 MESSAGES = (60, 200)  # a second, and at once: a pad sends 30 a second, and Wi-Fi delivers them in bursts
 ACTIONS = (5, 20)  # of those, the ones that make work for the host or for every screen
-NEW_CONNECTIONS = (30, 120)  # from one address on the network; a page load takes about 35
+NEW_CONNECTIONS = (30, 120)  # from one address on the network; a page load takes about 40
 
 CONNECTIONS_FROM_ONE_ADDRESS = 16
 CONNECTIONS_FROM_THE_NETWORK = 128
 CONNECTIONS_FROM_THIS_MACHINE = 96  # counted apart, so that the network cannot lock the card window out
 REQUEST_SECONDS = 15.0
-HEARTBEAT_SECONDS = 8.0  # the answer is due in half as long again
+SILENCE_SECONDS = 12.0  # between two POSTs of a link; a page sends one about every three
 CONFIRM_SECONDS = 3.0  # for a page to say that it shows the card
 RELOAD_SECONDS = 4.0  # for a page that hung up to come back, before the host looks for another screen
 

@@ -53,9 +53,9 @@ class Withdraw:
 Message = Tapped | SetUp | Changed | Joined | Withdraw | Sit | Free | Ink | Erase | Shown
 
 
-def parse(text: str) -> Message:
+def parse(line: bytes) -> Message:
     try:
-        return _message(json.loads(text))
+        return _message(json.loads(line.decode()))
     except (ValueError, RecursionError) as error:
         raise Malformed from error
 

@@ -29,7 +29,8 @@ def page(screen: Screen, language_code: str, settings: Mapping[str, Any]) -> tup
     edition = hashlib.sha256(json.dumps(settings, default=dict).encode()).hexdigest()[:16]
     data = json.dumps({"screen": screen, "edition": edition, **settings}, default=dict).replace("<", "\\u003c")
     template = Template(static_text("phone.html" if screen is Screen.PHONE else "table.html"))
-    return template.substitute(language=html.escape(language_code), settings=data), edition
+    texts = {"language": language_code, "too_old": settings["strings"]["too_old"]}
+    return template.substitute({key: html.escape(text) for key, text in texts.items()}, settings=data), edition
 
 
 def dead_end(language_code: str, strings: Mapping[str, Any]) -> str:

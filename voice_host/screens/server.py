@@ -109,8 +109,15 @@ class Screens:
 
     async def _serve(self, listeners: set[socket.socket]) -> None:
         gate = Gate(lambda: http())
-        site = Site(self._doors, self._dead_end, self._hub, gate.keep)
-        http: web.Server = web.Server(site.handle, logger=_log, access_log=None, lingering_time=0)
+        site = Site(self._doors, self._dead_end, self._hub, gate)
+        http: web.Server = web.Server(
+            site.handle,
+            handler_cancellation=True,  # which is how a stream learns that its page has gone
+            auto_decompress=False,
+            logger=_log,
+            access_log=None,
+            lingering_time=0,
+        )
         servers = [await self._loop.create_server(gate.protocol, sock=listener) for listener in listeners]
         ticking = asyncio.create_task(self._tick())
         await self._stop.wait()

@@ -1,34 +1,33 @@
-"""The routes: who gets which page, and one WebSocket for each."""
+"""The routes: who gets which page, and a link for each."""
 
 import asyncio
 import contextlib
-import json
 import secrets
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
 
-from aiohttp import WSMsgType, web
+from aiohttp import web
 
 from voice_host.screens import limits
 from voice_host.screens.access import new_token
-from voice_host.screens.gate import remote_address
+from voice_host.screens.gate import Gate, remote_address
 from voice_host.screens.hub import Client, Hub
-from voice_host.screens.messages import Malformed, parse
+from voice_host.screens.link import Link
 from voice_host.screens.pages import static_files
 from voice_host.screens.seats import Visitor
 from voice_host.screens.view import Screen
 
 _COOKIE = "phone"
 _COOKIE_SECONDS = 30 * 24 * 3600
+_USUAL_PORTS = {"http": 80, "https": 443}
 _HEADERS = {
     "Cache-Control": "no-store",
     "Cross-Origin-Resource-Policy": "same-origin",
     "Referrer-Policy": "no-referrer",
     "X-Content-Type-Options": "nosniff",
 }
-# The socket is named in full because older Safari does not count ws: as 'self'.
 _POLICY = (
-    "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self' ws://{host}; "
+    "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; "
     "base-uri 'none'; form-action 'none'; frame-ancestors 'none'; require-trusted-types-for 'script'"
 )
 
@@ -45,10 +44,9 @@ class Door:
 
 
 class Site:
-    def __init__(
-        self, doors: Mapping[str, Door], dead_end: str, hub: Hub, keep: Callable[[asyncio.BaseTransport], None]
-    ) -> None:
-        self._doors, self._dead_end, self._hub, self._keep = doors, dead_end, hub, keep
+    def __init__(self, doors: Mapping[str, Door], dead_end: str, hub: Hub, gate: Gate) -> None:
+        self._doors, self._dead_end, self._hub, self._gate = doors, dead_end, hub, gate
+        self._links: dict[tuple[Door, str], Link] = {}
         self._static = static_files()
 
     async def handle(self, request: web.BaseRequest) -> web.StreamResponse:
@@ -57,20 +55,24 @@ class Site:
             raise asyncio.CancelledError
         address, port = transport.get_extra_info("sockname")
         # Another name for this address is a web page's attempt to reach us through its own DNS.
-        hosts = {f"{name}:{port}" if port != 80 else name for name in (address, "localhost")}
+        hosts = {f"{name}:{port}" if port != _USUAL_PORTS[request.scheme] else name for name in (address, "localhost")}
         host, origin = request.headers.get("Host", ""), request.headers.get("Origin")
-        if host not in hosts or origin not in (None, f"http://{host}"):
+        if host not in hosts or origin not in (None, f"{request.scheme}://{host}"):
             return _response(b"Forbidden", status=403)
-        if request.method != "GET":
-            return _response(b"Method not allowed", status=405)
-        match request.path.split("/")[1:]:
-            case ["static", name] if name in self._static:
+        match request.method, request.path.split("/")[1:]:
+            case "GET", ["static", name] if name in self._static:
                 return _response(*self._static[name])
-            case [name, token] if door := self._door(name, token, port):
-                return _page(request, door, host)
-            case [name, token, "socket"] if door := self._door(name, token, port):
-                return await self._socket(request, transport, door) if origin else _response(b"Forbidden", status=403)
-        return _html(self._dead_end, host, status=404)
+            case "GET", [name, token] if door := self._door(name, token, port):
+                return _page(request, door)
+            case "GET", [name, token, "link"] if door := self._door(name, token, port):
+                return await self._stream(request, transport, door)
+            case "POST", [name, token, "link", key, number] if door := self._door(name, token, port):
+                if origin and (link := self._links.get((door, key))):
+                    return await self._post(request, transport, link, number)
+                return _response(b"Forbidden", status=403)
+            case "GET" | "POST", _:
+                return _html(self._dead_end, status=404)
+        return _response(b"Method not allowed", status=405)
 
     def _door(self, name: str, token: str, port: int) -> Door | None:
         door = self._doors.get(name)
@@ -78,58 +80,43 @@ class Site:
             return None
         return door if secrets.compare_digest(token, door.token) else None
 
-    async def _socket(self, request: web.BaseRequest, transport: asyncio.Transport, door: Door) -> web.StreamResponse:
-        # Pings are answered by hand, so that they count against the rate like anything else.
-        socket = web.WebSocketResponse(
-            heartbeat=limits.HEARTBEAT_SECONDS, max_msg_size=limits.MESSAGE_BYTES, compress=False, autoping=False
-        )
-        if not socket.can_prepare(request):
-            return _response(b"Bad request", status=400)
-        await socket.prepare(request)
-        self._keep(transport)
-        client = Client(door.screen)
+    async def _stream(self, request: web.BaseRequest, transport: asyncio.Transport, door: Door) -> web.StreamResponse:
+        client, key = Client(door.screen), new_token()
         if door.screen is Screen.PHONE:
             client.device = Visitor(request.cookies.get(_COOKIE) or new_token(), remote_address(transport))
-        self._hub.connect(client)
-        writing = asyncio.create_task(self._write(socket, client, door))
+        response = web.StreamResponse(headers=_HEADERS | {"Content-Type": "text/event-stream"})
+        link = self._links[door, key] = Link(self._hub, client, transport)
+        self._gate.allow(transport, limits.SILENCE_SECONDS)
         try:
-            with contextlib.suppress(Malformed, ConnectionError):
-                await self._read(socket, client)
+            with contextlib.suppress(ConnectionError):
+                await response.prepare(request)
+                await link.tell(response, {"edition": door.edition, "key": key})
         finally:
-            writing.cancel()
-            self._hub.disconnect(client)
+            del self._links[door, key]
             transport.abort()  # a polite close would wait for a client that may never read
-        return socket
+        return response
 
-    async def _read(self, socket: web.WebSocketResponse, client: Client) -> None:
-        allowance = limits.Allowance(*limits.MESSAGES)
-        async for message in socket:
-            if not allowance.spend():
-                return
-            if message.type is WSMsgType.TEXT:
-                self._hub.receive(client, parse(message.data))
-            elif message.type is WSMsgType.PING:
-                await socket.pong(message.data)
-            elif message.type is not WSMsgType.PONG:
-                return
-
-    async def _write(self, socket: web.WebSocketResponse, client: Client, door: Door) -> None:
-        with contextlib.suppress(ConnectionError):
-            await socket.send_json({"edition": door.edition})
-            while await client.stale.wait():
-                client.stale.clear()
-                if news := self._hub.news(client):
-                    await socket.send_str(json.dumps(news, separators=(",", ":")))
+    async def _post(
+        self, request: web.BaseRequest, transport: asyncio.Transport, link: Link, number: str
+    ) -> web.Response:
+        size = request.content_length
+        if size is None or size > limits.POST_BYTES or not link.take(number, await request.read()):
+            link.stream.abort()
+            return _response(b"Bad request", status=400)
+        self._gate.allow(link.stream, limits.SILENCE_SECONDS)
+        # This connection stays open too, or a pen would need thirty new ones a second.
+        self._gate.allow(transport, limits.REQUEST_SECONDS)
+        return web.Response(status=204, headers=_HEADERS)
 
 
-def _html(page: str, host: str, status: int = 200) -> web.Response:
+def _html(page: str, status: int = 200) -> web.Response:
     response = _response(page.encode(), "text/html", status)
-    response.headers["Content-Security-Policy"] = _POLICY.format(host=host)
+    response.headers["Content-Security-Policy"] = _POLICY
     return response
 
 
-def _page(request: web.BaseRequest, door: Door, host: str) -> web.Response:
-    response = _html(door.page, host)
+def _page(request: web.BaseRequest, door: Door) -> web.Response:
+    response = _html(door.page)
     if door.screen is Screen.PHONE and not request.cookies.get(_COOKIE):
         # Lax, because a strict cookie is left out when a scanner app opens the link, and would then be replaced.
         response.set_cookie(

@@ -1,6 +1,8 @@
 // The connection to the host. It mends itself, and while it is down the view holds no card and no buttons.
 
+import { watchCopies } from "./copies.js";
 import { byId, settings, t } from "./dom.js";
+import { openWire } from "./wire.js";
 
 const SILENCE_MS = 5000; // the host sends something every second and a half
 const RETRY_MS = [200, 500, 1000, 2000];
@@ -17,7 +19,7 @@ const CUT_OFF = {
   listening: false,
 };
 
-let socket = null;
+let wire = null;
 let lead = -Infinity;
 
 /** Seconds on the host's clock. */
@@ -27,11 +29,7 @@ export const hostTime = () => performance.now() / 1000 + lead;
 export const secondsLeft = ({ ends, left }) => left ?? Math.max(0, ends - hostTime());
 
 /** False if the link is known to be down. */
-export function send(message) {
-  const open = socket?.readyState === WebSocket.OPEN;
-  if (open) socket.send(JSON.stringify(message));
-  return open;
-}
+export const send = (message) => wire?.send(message) ?? false;
 
 /** The status of this page's address, or null if nothing answers. */
 async function knock() {
@@ -41,6 +39,7 @@ async function knock() {
 
 /** With `sleeps`, a hidden page hangs up, so that the host knows that this phone shows nothing. */
 export function connect({ onView, onInk, onLevel, sleeps = false }) {
+  if (!byId("too-old").hidden) return;
   let view = null;
   let failures = 0;
   let timer = null;
@@ -61,10 +60,9 @@ export function connect({ onView, onInk, onLevel, sleeps = false }) {
   function hangUp() {
     clearTimeout(timer);
     timer = null;
-    if (!socket) return;
-    socket.onmessage = socket.onclose = null;
-    socket.close();
-    socket = null;
+    if (!wire) return;
+    wire.close();
+    wire = null;
     if (!view) return;
     const stopped = (clock) => (clock?.ends ? { left: secondsLeft(clock) } : clock);
     view = { ...view, ...CUT_OFF, sand: stopped(view.sand), time_left: stopped(view.time_left) };
@@ -78,7 +76,7 @@ export function connect({ onView, onInk, onLevel, sleeps = false }) {
     timer = setTimeout(failures ? retry : dial, RETRY_MS[Math.min(failures++, RETRY_MS.length - 1)]);
   }
 
-  // Not by a socket: that does not say why it was refused, and Firefox waits up to a minute after those that fail.
+  // Not by a stream, which does not say why it was refused.
   async function retry() {
     const mine = timer;
     const answer = await knock();
@@ -94,8 +92,7 @@ export function connect({ onView, onInk, onLevel, sleeps = false }) {
     timer = setTimeout(lost, SILENCE_MS);
   }
 
-  function receive({ data }) {
-    const news = JSON.parse(data);
+  function receive(news) {
     expectMore();
     if (news.edition) return news.edition === settings.edition || location.reload();
     // The message that travelled fastest tells the clock best.
@@ -116,16 +113,28 @@ export function connect({ onView, onInk, onLevel, sleeps = false }) {
   function dial() {
     hangUp();
     lead = -Infinity; // either clock may have stood still while its machine slept
-    socket = new WebSocket(`ws://${location.host}${location.pathname}/socket`);
-    socket.onmessage = receive;
-    socket.onclose = lost;
+    wire = openWire(receive, lost);
     expectMore();
   }
 
+  const comeFirst = watchCopies((linked) => {
+    status(linked ? "connecting" : "elsewhere");
+    if (linked && !(sleeps && document.hidden)) dial();
+    else hangUp();
+  });
+
+  function wake() {
+    comeFirst();
+    dial();
+  }
+
+  addEventListener("click", () => document.body.dataset.link === "elsewhere" && comeFirst());
+  addEventListener("pagehide", hangUp);
+  addEventListener("pageshow", ({ persisted }) => persisted && wake());
   if (sleeps) {
-    document.addEventListener("visibilitychange", () => (document.hidden ? hangUp() : dial()));
+    document.addEventListener("visibilitychange", () => (document.hidden ? hangUp() : wake()));
     addEventListener("offline", lost);
-    addEventListener("online", () => document.hidden || dial());
+    addEventListener("online", () => document.hidden || wake());
   }
   status("connecting");
   dial();
