@@ -10,7 +10,7 @@ from tests.screens.scenes import strings
 from voice_host.messages.events import PhonesChanged
 from voice_host.screens.server import Screens
 
-PHONE, SIDEWAYS = (375, 667), (740, 340)
+PHONE, SIDEWAYS, SMALLEST = (375, 667), (740, 340), (320, 568)
 
 
 class Evening:

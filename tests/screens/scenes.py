@@ -63,4 +63,4 @@ def played(phrase="lighthouse", steps=((0, 0, 4, False),), **changes):
 
 
 def strings(code):
-    return load_language(code).data["screens"]
+    return load_language(code).screens

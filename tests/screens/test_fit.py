@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.screens.live import PHONE, SIDEWAYS, centre
+from tests.screens.live import SIDEWAYS, SMALLEST, centre
 from tests.support.table import board
 from voice_host.game.pieces import Phrase, Team
 from voice_host.messages.events import Heard
@@ -13,27 +13,40 @@ LONG_PHRASE = ("Konstantynopolitańczykowianeczka spaceruje po Szczebrzeszynie "
 FAULTS = """async (scrolls) => {
     for (const _ of [1, 2]) await new Promise(requestAnimationFrame);
     const all = (selector) => [...document.querySelectorAll(selector)]
-        .filter((one) => one.checkVisibility({ visibilityProperty: true }) && !one.closest(".rounds"));
+        .filter((one) => one.checkVisibility({ visibilityProperty: true }) && !one.closest(".pages"));
     const box = (one) => one.getBoundingClientRect();
     const outside = (one) => {
         const { left, right, bottom } = box(one), list = one.closest("#teams");
         const floor = list ? box(list).bottom : innerHeight;
         return left < 0 || right > innerWidth || (!scrolls && bottom > floor + 1);
     };
+    const beside = (one) => box(one).left < 0 || box(one).right > innerWidth;
     const cut = (one) => one.scrollWidth > one.clientWidth + 1 && one.clientWidth > 0;
     const spills = ({ firstChild: text, clientHeight, clientWidth }) =>
         text.offsetHeight > clientHeight || text.scrollWidth > clientWidth || parseFloat(text.style.fontSize) < 10;
     const parts = all(
         "#stamp > *, #turn :is(h1, p, .label), #turn > .countdown, .tools > *, .paper rect, #voice, #notices li, " +
-        "#answers button, #duty, #verdict, #peek",
+        "#answers button, #duty, #verdict, #peek, #ready button, #commands button, #doors .command, .choice, " +
+        "#you, #clock, #sand, .card :is(header, .phrase)",
     );
     const overlap = (one, other) => {
         const [a, b] = [box(one), box(other)];
         return Math.min(a.right - b.left, b.right - a.left, a.bottom - b.top, b.bottom - a.top) > 1;
     };
+    const texts = document.createTreeWalker(document.body, NodeFilter.SHOW_TEXT), split = [], range = new Range();
+    while (texts.nextNode()) {
+        for (const { 0: word, index } of texts.currentNode.data.matchAll(/Wojciechowska|Brzęczy\\S*/g)) {
+            range.setStart(texts.currentNode, index);
+            range.setEnd(texts.currentNode, index + word.length);
+            if (range.getClientRects().length > 1) split.push(texts.currentNode.parentElement);
+        }
+    }
     const named = (fault) => (one) => `${fault}: ${one.id || one.getAttribute("class")} ${one.textContent}`;
     return [
-        ...all("main button, .team li, .label, .paper rect").filter(outside).map(named("outside")),
+        ...split.map(named("split")),
+        ...all("main button, .team li, .label, .paper rect")
+            .filter(outside).map(named("outside")),
+        ...all("dialog :is(button, input, select)").filter(beside).map(named("outside")),
         ...all(".name, .words, .answer").filter(cut).map(named("cut")),
         ...all(".fitted").filter(spills).map(named("spills")),
         ...parts.filter((one) => parts.some((other) => other !== one && overlap(one, other))).map(named("overlaps")),
@@ -43,27 +56,27 @@ FAULTS = """async (scrolls) => {
 
 def crowd(letters):
     def name(start):
-        return f"{start} Małgorzata Wojciechowska-Brzęczyszczykiewicz"[:letters]
+        return f"{start} Ola Wojciechowska-Brzęczyszczykiewicz"[:letters]
 
     return tuple(Team(name(team), tuple(name(team + seat) for seat in "abcd")) for team in "ABCD")
 
 
 @pytest.mark.parametrize(
     ("lang", "letters", "big", "small"),
-    [("pl", 21, (1280, 720), SIDEWAYS), ("en", 21, (1280, 720), PHONE), ("pl", 40, (1920, 1080), (390, 844))],
+    [("en", 21, (1366, 768), SIDEWAYS), ("pl", 40, (1920, 1080), SMALLEST)],
 )
 def test_sixteen_long_names_and_the_longest_phrase_fit(evening, new_page, lang, letters, big, small):
     teams = crowd(letters)
     e = evening((Phrase(LONG_PHRASE), Phrase("polar bear", open=True)), teams, lang=lang, board=board(7))
     window = e.open(new_page(*big, reduced_motion="reduce"), "card")
-    narrow = e.open(new_page(390, 844, reduced_motion="reduce"), "table")
+    narrow = e.open(new_page(*SMALLEST, reduced_motion="reduce"), "table")
     first, second = (e.seat(new_page(*small, reduced_motion="reduce"), team.players[0]) for team in teams[:2])
     faults = []
 
     def look():
         e.shown_on(window, narrow, first, second)
         for page in (window, narrow, first, second):
-            scrolls = page is narrow or (page is not window and e.table.state == "finished")
+            scrolls = page.viewport_size["width"] == SMALLEST[0] or (page is not window and e.table.state == "finished")
             faults.extend((e.table.state, page.viewport_size, fault) for fault in page.evaluate(FAULTS, scrolls))
 
     def give(command, value=None, **how):
@@ -75,7 +88,7 @@ def test_sixteen_long_names_and_the_longest_phrase_fit(evening, new_page, lang, 
 
     def draw(page):
         paper = page.locator(".sheet rect")
-        assert paper.bounding_box()["width"] > 280
+        assert paper.bounding_box()["width"] > min(280, page.viewport_size["width"] - 60)
         paper.drag_to(paper, target_position={"x": 40, "y": 40})
         e.until(lambda: all(centre(each, ".ink path") for each in (window, first, second)))
         look()

@@ -79,6 +79,7 @@ def test_the_recap_and_its_saved_page_agree_with_the_award_and_the_history(eveni
         expect(page.locator(".story small")).to_have_text(["Round 1", "Round 2"])
         expect(page.locator(".round").last).to_contain_text("13 s")
         expect(page.locator(".awards li").first).to_contain_text("13 seconds")
+        expect(page.locator(".round .move")).to_have_text(["2+4"])  # the pawn's number, and its move
         sheet = page.locator(".round .sheet")
         for least, most in [(500, 720), (50, 150)]:
             sheet.click()

@@ -1,5 +1,6 @@
 """The drawing of the round in play, on a square of 1000 by 1000."""
 
+import contextlib
 import json
 import secrets
 from dataclasses import dataclass, replace
@@ -41,6 +42,11 @@ class Pad:
     def seen(self) -> Seen:
         return Seen(self._edition, len(self._pieces))
 
+    @property
+    def _room(self) -> int:
+        """In points. Erased strokes are remembered, so their number has the same limit."""
+        return DRAWING_POINTS - self._points if len(self._lengths) <= DRAWING_POINTS else 0
+
     def new_sheet(self) -> None:
         self.sheet = secrets.randbits(32)  # not a count: ink for an earlier sheet may come even after a restart
         self._cleared: list[Piece] = []
@@ -49,14 +55,19 @@ class Pad:
 
     def add(self, piece: Piece) -> None:
         known = self._lengths.get(piece.stroke, 0)
-        points = piece.points[known - piece.offset :] if piece.offset <= known else ()
+        points = piece.points[known - piece.offset :][: 2 * self._room] if piece.offset <= known else ()
         erased = known > 0 and piece.stroke not in self._strokes
-        full = self._points + len(points) // 2 > DRAWING_POINTS or len(self._lengths) > DRAWING_POINTS
-        if points and not erased and not full:
+        if points and not erased:
             self._points += len(points) // 2
             self._lengths[piece.stroke] = known + len(points)
             self._strokes.add(piece.stroke)
             self._pieces.append(replace(piece, offset=known, points=points))
+
+    def restore(self, drawing: str) -> None:
+        """From `as_json`. What cannot be read is left out, as in the recap."""
+        with contextlib.suppress(ValueError, TypeError, OverflowError):
+            for stroke, (pen, points) in enumerate(json.loads(drawing)):
+                self.add(Piece(stroke, int(pen), 0, tuple(map(int, points))))
 
     def undo(self) -> None:
         """Takes back the last stroke or, on an empty pad, the clearing of it."""
@@ -74,10 +85,8 @@ class Pad:
     def since(self, seen: Seen) -> dict[str, Any]:
         whole = seen.edition != self._edition
         pieces = [[piece.stroke, piece.pen, piece.points] for piece in self._pieces[0 if whole else seen.pieces :]]
-        if not whole:
-            return {"whole": False, "pieces": pieces}
-        erased = sorted(self._lengths.keys() - self._strokes)
-        return {"whole": True, "pieces": pieces, "sheet": self.sheet, "erased": erased}
+        news = {"whole": whole, "pieces": pieces, "full": not self._room}
+        return news | {"sheet": self.sheet, "erased": sorted(self._lengths.keys() - self._strokes)} if whole else news
 
     def as_json(self) -> str:
         """A list of strokes, each a pen and its points."""

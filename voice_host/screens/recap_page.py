@@ -1,26 +1,29 @@
 """A game's recap as one page to share. It has the markup and the styles of the screens' recap, and no script."""
 
 import json
+import re
 from collections.abc import Mapping
 from typing import Any
 from xml.etree.ElementTree import Element, tostring
 
 from voice_host.game.awards import whole_seconds
-from voice_host.messages.scene import Played, Scene
+from voice_host.messages.scene import Played, Scene, Step
 from voice_host.screens.pad import SIDE
 from voice_host.screens.pages import static_text
 from voice_host.words.language import Language
 
 _STYLES = ("base.css", "pieces.css", "pad.css", "recap.css", "saved.css")
 _POLICY = "default-src 'none'; style-src 'unsafe-inline'"
+_LONG_WORD = re.compile(r"([^\s-]{8,})")
+_PAWN = "M-13-62a21 21 0 1 1 26 0C14-44 31-30 31-9c0 13-62 13-62 0C-31-30-14-44-13-62z"  # as in pieces.js
 _Texts = Mapping[str, str]
 
 
 def recap_page(scene: Scene, language: Language) -> str:
-    texts = language.data["screens"]
+    texts = language.screens
     names = " · ".join(scene.teams[team].name for team in scene.winners)
     lead = _tag("p", texts["winners" if len(scene.winners) > 1 else "winner"]) if names else None
-    awards = [_tag("li", _tag("h2", award.title), _tag("p", award.text)) for award in scene.awards]
+    awards = [_tag("li", _tag("h2", award.title), _words("p", award.text)) for award in scene.awards]
     head = _tag(
         "head",
         _tag("meta", charset="utf-8"),
@@ -31,7 +34,7 @@ def recap_page(scene: Scene, language: Language) -> str:
     )
     recap = _tag(
         "main",
-        _tag("header", _tag("div", lead, _tag("h1", names or texts["stopped_early"]))),
+        _tag("header", _tag("div", lead, _words("h1", names or texts["stopped_early"]))),
         _standings(scene, texts),
         _tag("ul.awards", *awards),
         _tag("ol.rounds", *(_round(played, number, texts) for number, played in enumerate(scene.played, 1))),
@@ -47,21 +50,22 @@ def _standings(scene: Scene, texts: _Texts) -> Element:
         team, position = scene.teams[index], scene.positions[index]
         rank = 1 + sum(other > position for other in scene.positions)
         place = texts[{0: "start", scene.board.finish: "finish"}.get(position, "field")].format(position=position)
-        players = None if team.players == (team.name,) else _tag("small.name", ", ".join(team.players))
-        about = _tag("div", _tag("h2.name", team.name), _tag("p", place), players)
-        rows.append(_tag("li", _tag("b.rank", f"{rank}."), about, data_team=str(index)))
+        players = None if team.players == (team.name,) else _words("small.name", ", ".join(team.players))
+        about = _tag("div", _words("h2.name", team.name), _tag("p", place), players)
+        rows.append(_tag("li", _tag("b.rank", f"{rank}."), _pawn(index), about, data_team=str(index)))
     return _tag("ol.standings", *rows, aria_label=texts["standings"])
 
 
 def _round(played: Played, number: int, texts: _Texts) -> Element:
     outcome = _tag("span.outcome", texts[played.outcome], data_outcome=played.outcome)
+    seconds = _tag("span", texts["seconds"].format(seconds=whole_seconds(played.seconds)))
     story = _tag(
         "div.story",
         _tag("small", texts["round_number"].format(number=number)),
-        _tag("h3", played.phrase),
-        _tag("p.name", played.demonstrator),
-        _tag("p.name", texts["guessed_by"].format(team=played.rival)) if played.rival else None,
-        _tag("p.result", outcome, _tag("span", texts["seconds"].format(seconds=whole_seconds(played.seconds)))),
+        _words("h3", played.phrase),
+        _words("p.name", played.demonstrator),
+        _words("p.name", texts["guessed_by"].format(team=played.rival)) if played.rival else None,
+        _tag("p.result", outcome, seconds, *(_move(step) for step in played.steps if step.start != step.end)),
     )
     picture = _tag("div.emblem", texts[played.mode])
     if strokes := _strokes(played.drawing):
@@ -70,6 +74,15 @@ def _round(played: Played, number: int, texts: _Texts) -> Element:
         picture = _tag("details.drawing", _tag("summary", sheet, _tag("b", played.phrase), title=texts["enlarge"]))
     red = {"data_open": ""} if played.open else {}
     return _tag("li.round", picture, story, data_mode=played.mode, **red)
+
+
+def _move(step: Step) -> Element:
+    return _tag("span.move", _pawn(step.team), f"{step.end - step.start:+}".replace("-", "\N{MINUS SIGN}"))
+
+
+def _pawn(team: int) -> Element:
+    figure = _tag("g.figure", _tag("path.body", d=_PAWN), _tag("text", str(team + 1), y="-11"), data_team=str(team))
+    return _tag("svg.pawn", figure, viewBox="-40 -108 80 118")
 
 
 def _strokes(drawing: str | None) -> list[Element]:
@@ -84,11 +97,25 @@ def _strokes(drawing: str | None) -> list[Element]:
         return []
 
 
+def _words(selector: str, text: str) -> Element:
+    """Long words are marked, so that the styles can shrink one that would break."""
+    parts = (
+        _tag("span.long-word", part, style=f"--letters: {len(part)}") if _LONG_WORD.fullmatch(part) else part
+        for part in _LONG_WORD.split(text)
+    )
+    return _tag(selector, *parts)
+
+
 def _tag(selector: str, *content: Element | str | None, **attributes: str) -> Element:
     name, _, kind = selector.partition(".")
     element = Element(name, {key.replace("_", "-"): str(value) for key, value in attributes.items()})
     if kind:
         element.set("class", kind)
-    element.text = "".join(part for part in content if isinstance(part, str))
-    element.extend(part for part in content if isinstance(part, Element))
+    for part in content:
+        if isinstance(part, Element):
+            element.append(part)
+        elif part and len(element):
+            element[-1].tail = (element[-1].tail or "") + part
+        elif part:
+            element.text = (element.text or "") + part
     return element

@@ -55,6 +55,7 @@ export function refill(element, ...children) {
   if (name) [...element.querySelectorAll("button")].find((button) => button.name === name)?.focus();
 }
 
+const SMALLEST_PX = 11;
 const rem = () => parseFloat(getComputedStyle(document.documentElement).fontSize);
 
 function fit(box) {
@@ -67,7 +68,7 @@ function fit(box) {
   const [readable, most] = box.dataset.fit.split(" ").map((size) => size * rem());
   // A word is broken only when keeping it whole would make the type too small to read.
   text.style.overflowWrap = "normal";
-  const whole = fits(readable);
+  const whole = fits(Math.min(readable, SMALLEST_PX));
   if (!whole) text.style.overflowWrap = "anywhere";
   let [low, high] = [8, whole ? most : Math.min(most, readable * 1.3)];
   if (fits(high)) return;

@@ -11,7 +11,8 @@ let digits = "";
 let timer = null;
 let typingUntil = 0;
 
-const keyed = () => [...document.querySelectorAll("main [aria-keyshortcuts]")];
+const shown = (element) => element.getClientRects().length > 0;
+const keyed = () => [...document.querySelectorAll("main [aria-keyshortcuts]")].filter(shown);
 const keyOf = (element) => element.getAttribute("aria-keyshortcuts");
 
 /** A form has closed under somebody's hands. The rest of the name must not be taken for commands. */

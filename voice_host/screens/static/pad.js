@@ -49,7 +49,8 @@ export function createPad(box) {
   const paper = sheet(t("pad"), hint, ink, wet);
   const pen = createPen(paper, wet);
   const strokes = new Map();
-  fill(box, html("div.paper", {}, paper), tools(pen.choose));
+  const note = html("p.no-ink", { role: "status" });
+  fill(box, html("div.paper", {}, paper, note), tools(pen.choose));
 
   return {
     /** True when the first ink has come or the last has gone, which may show or hide the pad. */
@@ -65,6 +66,7 @@ export function createPad(box) {
         known.points.push(...points);
         known.path.setAttribute("d", outline(known.points));
       }
+      fill(note, news.full && t("pad_full"));
       pen.compare(news, (id) => strokes.get(id)?.points.length ?? 0);
       return ink.hasChildNodes() !== before;
     },

@@ -18,7 +18,7 @@ export const outline = (points) => `M${points[0]} ${points[1]}L${points.join(" "
 export function createPen(paper, layer) {
   const strokes = new Map();
   const fingers = new Map();
-  let [colour, sheet, allowedSince, timer] = [0, null, null, null];
+  let [colour, sheet, allowedSince, timer, full] = [0, null, null, null, false];
 
   function flush() {
     const due = [...strokes].filter(([, { sent, points }]) => sent < points.length).slice(0, PIECES_IN_A_MESSAGE);
@@ -54,7 +54,7 @@ export function createPen(paper, layer) {
   }
 
   paper.addEventListener("pointerdown", (event) => {
-    if (allowedSince === null || event.button !== 0 || event.target === paper) return;
+    if (allowedSince === null || full || event.button !== 0 || event.target === paper) return;
     paper.setPointerCapture(event.pointerId);
     const [id] = crypto.getRandomValues(new Uint32Array(1));
     const stroke = { id, finger: event.pointerId, pen: colour, points: onSheet(event), sent: 0, at: event.timeStamp };
@@ -87,10 +87,13 @@ export function createPen(paper, layer) {
 
     /** `lengthOf` tells how much of a stroke the host has. A whole drawing comes with every new connection. */
     compare(news, lengthOf) {
+      full = news.full;
+      if (full) fingers.clear();
       for (const stroke of [...strokes.values()]) {
         stroke.echoed = lengthOf(stroke.id);
         const complete = fingers.get(stroke.finger) !== stroke && stroke.echoed >= stroke.points.length;
-        if (complete || (news.whole && (news.sheet !== sheet || news.erased.includes(stroke.id)))) forget(stroke);
+        const gone = news.whole && (news.sheet !== sheet || news.erased.includes(stroke.id));
+        if (complete || gone || full) forget(stroke);
         else if (news.whole) stroke.sent = stroke.echoed;
       }
       if (news.whole) sheet = news.sheet;

@@ -10,6 +10,7 @@ import { createLobby } from "./lobby.js";
 import { createPad } from "./pad.js";
 import { fieldColour, labels, moves, outcomeMark, pawn, place, status, symbol } from "./pieces.js";
 import { showRecap } from "./recap.js";
+import "./whole-words.js";
 
 let view = null;
 let peeking = false;

@@ -67,9 +67,12 @@ function confetti() {
 function turnPages(list) {
   const timer = setInterval(() => {
     if (!list.isConnected) return clearInterval(timer);
-    const bottom = list.getBoundingClientRect().bottom;
-    const next = [...list.children].find((item) => item.getBoundingClientRect().bottom > bottom + 1);
-    list.scrollTo({ top: next?.offsetTop ?? 0, behavior: "smooth" });
+    const { top, bottom, height } = list.getBoundingClientRect();
+    const boxes = [...list.querySelectorAll("li")].map((item) => item.getBoundingClientRect());
+    const next = boxes.find((box) => box.bottom > bottom + 1);
+    // What is at the top already, and still cut off, is taller than a page.
+    const by = next && (next.top > top + 1 ? next.top - top : height * 0.8);
+    list.scrollTo({ top: next ? list.scrollTop + by : 0, behavior: "smooth" });
   }, PAGE_MS);
   for (const touch of ["wheel", "pointerdown", "focusin"]) {
     list.addEventListener(touch, () => clearInterval(timer), { passive: true });
@@ -82,12 +85,14 @@ export function showRecap(box, shown, view) {
   box.hidden = !shown;
   if (!shown) return fill(box);
   const names = winners.map((team) => teams[team].name).join(" · ");
-  const rounds = html(
-    "ol.rounds",
-    { tabindex: 0, "aria-label": t("recap") },
-    recap.map((one, index) => round(one, index + 1)),
-  );
   const award = ({ title, text }) => html("li", {}, symbol("any"), html("h2", {}, title), html("p", {}, text));
+  const rounds = recap.map((one, index) => round(one, index + 1));
+  const pages = html(
+    "section.pages",
+    { tabindex: 0, "aria-label": t("recap") },
+    awards.length > 0 && html("ul.awards", {}, awards.map(award)),
+    html("ol.rounds", {}, rounds),
+  );
   fill(
     box,
     html(
@@ -103,11 +108,10 @@ export function showRecap(box, shown, view) {
       ),
     ),
     standings(view),
-    awards.length > 0 && html("ul.awards", {}, awards.map(award)),
-    rounds,
+    pages,
     arriving && winners.length > 0 && !calm() && confetti(),
   );
-  if (!calm()) turnPages(rounds);
+  if (!calm()) turnPages(pages);
 }
 
 addEventListener("keydown", ({ key }) => {

@@ -14,6 +14,7 @@ import { fieldColour, labels, moves, outcomeMark, pawn, status, symbol } from ".
 import { showRecap } from "./recap.js";
 import { createSetUp } from "./set-up.js";
 import { joinHint, qrCode, showDoors, showSeats, showTeams } from "./side.js";
+import "./whole-words.js";
 
 let view = null;
 const board = createBoard(byId("board"), () => render(view));
@@ -104,12 +105,13 @@ const buttons = whenChanged((all, listening, choosing, regroup) => {
   refill(byId("ready"), ready && buttonFor({ ...ready, main: true }));
   const [answers, commands] = [here.filter(({ main }) => main), here.filter(({ main }) => !main)];
   const lead = (words) => html("span.lead", {}, words);
+  const form = { name: "regroup", "aria-keyshortcuts": "o", onclick: setUp.open };
   const asked = choosing ? t("pick_phrase") : t(listening ? "say" : "press");
   refill(
     byId("answers"),
     (answers.length > 0 || choosing) && lead(asked),
     answers.map((button) => buttonFor(button)),
-    regroup && html("button.command", { name: "regroup", onclick: setUp.open }, symbol("people"), t("edit_game")),
+    regroup && html("button.command", form, symbol("people"), t("edit_game"), keySign("o")),
   );
   byId("answers").classList.toggle("many", answers.length > 4);
   // While the sand runs, all of these begin with the host's name. Once is enough to read.
