@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.screens.live import SIDEWAYS, SMALLEST, centre
+from tests.screens.live import PHONE, SIDEWAYS, SMALLEST, centre
 from tests.support.table import board
 from voice_host.game.pieces import Phrase, Team
 from voice_host.messages.events import Heard
@@ -25,20 +25,25 @@ FAULTS = """async (scrolls) => {
     const spills = ({ firstChild: text, clientHeight, clientWidth }) =>
         text.offsetHeight > clientHeight || text.scrollWidth > clientWidth || parseFloat(text.style.fontSize) < 10;
     const parts = all(
+        document.querySelector("dialog[open]") ? "dialog :is(button, input, select, .name, .qr):not(footer *)" :
         "#stamp > *, #turn :is(h1, p, .label), #turn > .countdown, .tools > *, .paper rect, #voice, #notices li, " +
         "#answers button, #duty, #verdict, #peek, #ready button, #commands button, #doors .command, .choice, " +
         "#you, #clock, #sand, .card :is(header, .phrase)",
     );
     const overlap = (one, other) => {
+        if ([one, other].some((part) => part.closest("#ready")) && [one, other].some((part) => part.closest(".paper")))
+            return false; // Ready lies on the drawing, as it does on the board
         const [a, b] = [box(one), box(other)];
         return Math.min(a.right - b.left, b.right - a.left, a.bottom - b.top, b.bottom - a.top) > 1;
     };
     const texts = document.createTreeWalker(document.body, NodeFilter.SHOW_TEXT), split = [], range = new Range();
     while (texts.nextNode()) {
-        for (const { 0: word, index } of texts.currentNode.data.matchAll(/Wojciechowska|Brzęczy\\S*/g)) {
+        for (const { 0: word, index } of texts.currentNode.data.matchAll(/[^\\s-]+/g)) {
             range.setStart(texts.currentNode, index);
             range.setEnd(texts.currentNode, index + word.length);
-            if (range.getClientRects().length > 1) split.push(texts.currentNode.parentElement);
+            const [first, ...rest] = range.getClientRects();
+            if (word.length <= 20 && rest.some(({ top }) => top > first.top + first.height / 2))
+                split.push(texts.currentNode.parentElement);
         }
     }
     const named = (fault) => (one) => `${fault}: ${one.id || one.getAttribute("class")} ${one.textContent}`;
@@ -63,7 +68,7 @@ def crowd(letters):
 
 @pytest.mark.parametrize(
     ("lang", "letters", "big", "small"),
-    [("en", 21, (1366, 768), SIDEWAYS), ("pl", 40, (1920, 1080), SMALLEST)],
+    [("pl", 21, (1280, 720), SIDEWAYS), ("en", 21, (1366, 768), PHONE), ("pl", 40, (1920, 1080), SMALLEST)],
 )
 def test_sixteen_long_names_and_the_longest_phrase_fit(evening, new_page, lang, letters, big, small):
     teams = crowd(letters)
@@ -94,6 +99,11 @@ def test_sixteen_long_names_and_the_longest_phrase_fit(evening, new_page, lang, 
         look()
 
     give(Command.MINUTES, 90)
+    for dialog in ("edit_game", "pawns", "phones") if small is SMALLEST else ():
+        e.press(narrow, dialog)
+        e.until(lambda: centre(narrow, "dialog[open]"))
+        faults.extend((dialog, fault) for fault in narrow.evaluate(FAULTS, True))
+        narrow.keyboard.press("Escape")
     if letters == 21:
         sizes = window.locator(".team li .name").evaluate_all("all => all.map((one) => one.offsetHeight)")
         assert len(sizes) == 16
@@ -110,4 +120,4 @@ def test_sixteen_long_names_and_the_longest_phrase_fit(evening, new_page, lang, 
     for command, value in [("show_card", None), ("ready", None), ("accept", None), ("accept", None), ("claim", 0)]:
         give(Command(command), value)
     assert e.table.state == "finished"
-    assert not faults, "\n".join(map(str, faults))
+    assert not faults, "\n".join(dict.fromkeys(map(str, faults)))
