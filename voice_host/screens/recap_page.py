@@ -7,7 +7,8 @@ from typing import Any
 from xml.etree.ElementTree import Element, tostring
 
 from voice_host.game.awards import whole_seconds
-from voice_host.messages.scene import Played, Scene, Step
+from voice_host.game.pieces import Step
+from voice_host.messages.scene import Played, Scene
 from voice_host.screens.pad import SIDE
 from voice_host.screens.pages import static_text
 from voice_host.words.language import Language
@@ -20,7 +21,7 @@ _Texts = Mapping[str, str]
 
 
 def recap_page(scene: Scene, language: Language) -> str:
-    texts = language.screens
+    texts = {key: text for key, text in language.screens.items() if isinstance(text, str)}
     names = " · ".join(scene.teams[team].name for team in scene.winners)
     lead = _tag("p", texts["winners" if len(scene.winners) > 1 else "winner"]) if names else None
     awards = [_tag("li", _tag("h2", award.title), _words("p", award.text)) for award in scene.awards]
