@@ -74,13 +74,14 @@ def test_sixteen_long_names_and_the_longest_phrase_fit(evening, new_page, lang, 
     teams = crowd(letters)
     e = evening((Phrase(LONG_PHRASE), Phrase("polar bear", open=True)), teams, lang=lang, board=board(7))
     window = e.open(new_page(*big, reduced_motion="reduce"), "card")
-    narrow = e.open(new_page(*SMALLEST, reduced_motion="reduce"), "table")
+    # One for each language is enough.
+    narrow = None if small is SIDEWAYS else e.open(new_page(*SMALLEST, reduced_motion="reduce"), "table")
     first, second = (e.seat(new_page(*small, reduced_motion="reduce"), team.players[0]) for team in teams[:2])
-    faults = []
+    pages, faults = [page for page in (window, narrow, first, second) if page], []
 
     def look():
-        e.shown_on(window, narrow, first, second)
-        for page in (window, narrow, first, second):
+        e.shown_on(*pages)
+        for page in pages:
             scrolls = page.viewport_size["width"] == SMALLEST[0] or (page is not window and e.table.state == "finished")
             faults.extend((e.table.state, page.viewport_size, fault) for fault in page.evaluate(FAULTS, scrolls))
 
