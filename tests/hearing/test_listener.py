@@ -215,6 +215,20 @@ def test_host_counts_when_it_is_miswritten_and_after_a_breath():
     assert table.command("Pause.", at=9.0) is None
 
 
+def test_another_word_that_sounds_like_host_calls_nobody():
+    assert Table("cat").command("Roast.", host=SURE) is None
+    assert Table("cat").command("Roast, pause.", host=SURE) is None
+
+
+def test_the_transcript_rules_out_what_only_sounds_like_the_phrase():
+    assert not Table("mango").guessed("Come on man, go!", mango=SURE)
+    assert not Table("coffee without sugar").guessed("Coffee with sugar.", coffee_without_sugar=SURE)
+
+
+def test_with_the_boxes_cards_a_faint_ruling_is_asked_about_too():
+    assert Table().say(foul=FAINT_RULING).doubtful
+
+
 def test_overlapping_windows_act_once():
     table = Table("cat")
     assert [table.command(at=at, foul=SURE) for at in (1.0, 1.05, 5.0)] == [Command.FOUL, None, Command.FOUL]

@@ -56,12 +56,25 @@ def test_a_level_whose_model_does_not_load_is_left_out():
     assert machine.level.models == (VOSK,)
 
 
-def test_each_level_is_told_once(monkeypatch):
+@pytest.fixture
+def slow(monkeypatch):
+    """Ears with no child, what they send to it, and what they tell the host."""
     sent, told = [], []
     monkeypatch.setattr(ears.Supervisor, "start", lambda _: None)
     monkeypatch.setattr(ears.Supervisor, "send", lambda _, message: sent.append(message))
-    slow = ears.Ears(load_language("en"), (VOSK, SMALL), told.append)
-    slow._loads, level = 1, Level((VOSK, SMALL))
+    made = ears.Ears(load_language("en"), (VOSK, SMALL), told.append)
+    made._loads = 1
+    return made, sent, told
+
+
+def test_the_table_is_told_when_there_is_no_spotter(slow):
+    slow, _, told = slow
+    slow._take(Loaded(SMALL, (), "Another encoder."))
+    assert [(each.condition, each.detail) for each in told] == [(Condition.SLOW, "Another encoder.")]
+
+
+def test_each_level_is_told_once(slow):
+    (slow, sent, told), level = slow, Level((VOSK, SMALL))
     slow._take(Loaded(SMALL, ()))
     for at in range(3000):
         sent.clear()

@@ -57,12 +57,14 @@ def check(report: Checklist, language: Language, models: Sequence[Model], voice:
         try:
             with contextlib.closing(Child("voice_host.doctor.measuring:serve", "recogniser")) as child:
                 child.send((language, model, calls))
-                lacking = child.receive(_LOADING)
+                lacking, no_spotter = child.receive(_LOADING)
                 delays = {call: child.receive(_HEARING) for call, _ in calls}
         except Unavailable as error:
             report.fail(part, str(error))
         else:
             _tell(report, model, delays, lacking)
+            if no_spotter:
+                report.note(part, no_spotter)
     if calls:
         speed.check(report, language, tuple(models), [sound for _, sound in calls[:CARDS]])
     return None
@@ -102,7 +104,7 @@ def serve(parent: Parent) -> None:
     language, model, calls = parent.receive()
     engine = load_engine(language, model)
     lacks: Callable[..., list[str]] = getattr(engine, "lacks", lambda texts: [])  # Whisper can spell anything
-    parent.send(lacks(call.text for call, _ in calls if call.command))
+    parent.send((lacks(call.text for call, _ in calls if call.command), getattr(engine, "no_spotter", "")))
     for call, sound in calls:
         parent.send(delay(language, [engine], call, sound))
 

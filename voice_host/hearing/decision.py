@@ -13,6 +13,7 @@ from voice_host.hearing.likeness import likeness, sounds
 from voice_host.hearing.thresholds import Thresholds
 from voice_host.messages.events import Heard
 from voice_host.messages.intents import Command, Intent
+from voice_host.words.addressing import may_be_call
 from voice_host.words.denials import is_denied
 from voice_host.words.expectation import Expectation
 from voice_host.words.language import Language
@@ -70,12 +71,19 @@ class Decider:
         """What sounds much like the phrase, and by the rules is not it."""
         if self._is_written(hit, expectation, Strictness.NORMAL):
             return True  # another form or order, at exact strictness
+        if self._is_ruled_out(hit, expectation):
+            return True
         own, spelled = sounds(self._language, hit.text), "".join(words(hit.text))
         return any(
             (own in heard or spelled in word) and len(heard) - len(own) >= _LONGER_WORD  # "category" for "cat"
             for word in words(hit.sure)
             for heard in [sounds(self._language, word)]
         )
+
+    def _is_ruled_out(self, hit: Hit, expectation: Expectation) -> bool:
+        """Sound alone cannot tell "man, go" from "mango"."""
+        assert expectation.phrase
+        return Guesses(self._language, expectation.phrase, expectation.strictness).rules_out(hit.sure)
 
     def _completes(self, last: Hit, expectation: Expectation) -> bool:
         """Whether every content word has now been heard in one breath, each in a place of its own."""
@@ -96,7 +104,7 @@ class Decider:
                 chosen += sorted((hit for hit in own if not any(map(hit.overlaps, chosen))), key=_score)[-1:]
             in_one = self._is_one_utterance(chosen) or expectation.strictness is Strictness.LOOSE
             if len(chosen) == len(way.content) and in_one and max(map(_score, chosen)) > self._at.word:
-                return True
+                return not any(self._is_ruled_out(hit, expectation) for hit in chosen)
         return False
 
     def _is_one_utterance(self, hits: Sequence[Hit]) -> bool:
@@ -114,7 +122,7 @@ class Decider:
                 return transcript, Heard(transcript.sure, transcript.start, transcript.end, intent=intent)
         if not best or not (intent := understand(self._language, best.text, expectation.context)):
             return None
-        may_ask = expectation.phrase is not None and intent.command in (Command.ACCEPT, Command.FOUL)
+        may_ask = expectation.context.in_round and intent.command in (Command.ACCEPT, Command.FOUL)
         doubt = self._at.more_doubt * (may_ask and _is_contradicted(best))
         if (is_sure := self._margin(best) > doubt) or (may_ask and self._total(best) > self._at.worth_asking - doubt):
             return best, Heard(best.text, best.start, best.end, intent=intent, doubtful=not is_sure)
@@ -141,7 +149,7 @@ class Decider:
             intent = understand(self._language, f"{host}, {rest}", expectation.context)
         elif intent and not intent.addressed:
             # In a round a ruling's own word must be beyond doubt. If it is not, the spotter's score decides.
-            doubted = expectation.phrase is not None and transcript.sure != text
+            doubted = expectation.context.in_round and transcript.sure != text
             return intent if transcript.whole and not doubted else None
         return intent
 
@@ -153,7 +161,8 @@ class Decider:
         for hit in self._hits:
             is_host = hit.purpose is Purpose.HOST and hit.score > self._at.host
             if is_host and abs(hit.start - transcript.start) < 0.35:
-                return transcript.text.partition(" ")[2]
+                first, _, rest = transcript.text.partition(" ")
+                return rest if may_be_call(self._language, first) else None
         return None
 
     def _margin(self, hit: Hit) -> float:

@@ -101,7 +101,7 @@ class Ears:
                     self._report(*self._condition(message))
                 case Pulse(at):
                     self.level, self.lag = message.level, message.lag
-                    in_round = self._expected.expectation.phrase is not None
+                    in_round = self._expected.expectation.context.in_round
                     if not self._loads and self._pace.changes(at, self.lag, in_round):
                         self._load()
                 case CaughtUp(until):
@@ -114,6 +114,8 @@ class Ears:
         """That of the lowest level so far, so that trying a higher one again makes no news."""
         pace, details = self._pace, list(loaded.troubles)
         best, lowest = pace.levels[0].models[-1], pace.levels[pace.lowest].models[-1]
+        if loaded.no_spotter and loaded.deciding == best:
+            details.append(loaded.no_spotter)
         if pace.lowest:
             key = f"hearing.behind_{best.engine}" if lowest == best else "hearing.smaller"
             details.append(localised(key, model=best.name, smaller=lowest.name))

@@ -47,6 +47,7 @@ class AskCaughtUp:
 class Loaded:
     deciding: Model
     troubles: tuple[str, ...]  # why some of the models did not load
+    no_spotter: str = ""  # why
 
 
 @dataclass(frozen=True)
@@ -103,7 +104,7 @@ def serve(parent: Parent) -> None:
                     troubles = _load(language, models, engines)
                     loaded = [model for model in models if model in engines]
                     listener.use([engines[model] for model in loaded], thresholds)
-                    parent.send(Loaded(loaded[-1], troubles))
+                    parent.send(Loaded(loaded[-1], troubles, getattr(engines[loaded[-1]], "no_spotter", "")))
                     last_block = batch.began = time.monotonic()
         stopped, batch.level = batch.began - last_block > _STOPPED, frontend.level
         for event in listener.hear(frontend.flush() if stopped else frames[-_MOST_FRAMES:], stopped):

@@ -25,9 +25,9 @@ def targets_for(language: Language, expectation: Expectation) -> Targets:
     names = dict.fromkeys(name for team in context.teams for name in (team.name, *team.players))
     return Targets(
         each=(*card, *spotted),
-        in_round=phrase is not None,
+        in_round=context.in_round,
         vocabulary=words,
-        names=() if phrase else tuple(names),
+        names=() if context.in_round else tuple(names),
     )
 
 
