@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Mapping
-from contextlib import suppress
 from typing import TypeVar
 
 from voice_host.cards.layout import Layout
@@ -14,7 +13,8 @@ from voice_host.game.pieces import Mode, Phrase
 _LETTER_OR_DIGIT = re.compile(r"[^\W_]")
 _TIGHT_CELL = re.compile(r"[,;](?! )([^,;]+)")
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff]")
-_WRONG_ENCODING = re.compile(r"\ufffd|[a-z][±¶]|[±¶][a-z]")
+# That includes UTF-8 which some program read as a code page and saved again, as in "cafÃ©".
+_GARBLED = re.compile(r"\ufffd|[a-z][±¶]|[±¶][a-z]|[ÃÄÅĂĹ][^ -~À-ÿ]|â€")
 
 _Meaning = TypeVar("_Meaning")
 
@@ -120,7 +120,7 @@ def _checked(text: str, what: str, words: Vocabulary) -> str:
         cause = f"has {len(text):,} characters, and the limit is {MAX_CHARACTERS}"
     elif _CONTROL.search(text):
         cause = "holds a control character"
-    elif not text.isascii() and _is_garbled(text):
+    elif _GARBLED.search(text):
         cause = "is garbled by a wrong encoding; type it again, and save the file as UTF-8"
     elif not _LETTER_OR_DIGIT.search(text):
         cause = "has no letter or digit, so nobody can say it"
@@ -129,11 +129,3 @@ def _checked(text: str, what: str, words: Vocabulary) -> str:
     else:
         return text
     raise _RowError(f"the {what} {quote(text)} {cause}")
-
-
-def _is_garbled(text: str) -> bool:
-    """That includes UTF-8 which some program read as a code page and saved again, as in "cafÃ©"."""
-    for page in ("cp1252", "cp1250") if re.search("[ÃÄÅĂĹ][^ -~]|â€", text) else ():
-        with suppress(UnicodeError):
-            return text.encode(page).decode() != text
-    return bool(_WRONG_ENCODING.search(text))

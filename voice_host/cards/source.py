@@ -18,8 +18,6 @@ MAX_HINT = 200
 MAX_COLUMNS = 200
 
 _ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1250", "cp1252")
-# A word that is likely to be wrong if the wrong code page was chosen.
-_DISPUTED = re.compile(rb"[^\s,;]{0,20}[%b][^\s,;]*" % "ąćęłńśźżĄĆĘŁŃŚŹŻŕčďřŽ".encode("cp1250"))
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x19\x1c-\x1f]")
 # Zero-width spaces, soft hyphens and direction marks come along with pasted text.
 # A joiner between two emoji is part of the picture, so it stays.
@@ -106,31 +104,17 @@ def read_bytes(source: Source) -> bytes:
 
 def decode(data: bytes, source: Source) -> str:
     """The text, with a newline for every kind of line break, and U+FFFD for bytes that make no sense."""
-    found = chardet.detect(_sample(data), include_encodings=_ENCODINGS, max_bytes=MAX_BYTES)
+    # chardet knows Polish only in small letters. Old Windows programs end a file with Ctrl-Z.
+    found = chardet.detect(data.lower().rstrip(b"\x1a"), include_encodings=_ENCODINGS, max_bytes=MAX_BYTES)
     encoding = found["encoding"] or "utf-8"
     text = data.decode(encoding, "replace").removeprefix("\ufeff").rstrip("\x00\x1a")
     if len(_CONTROL.findall(text)) > max(10, len(text) // 50):
         raise source.error("this is a binary file, not text")
-    if encoding.startswith("Windows") and not data.isascii() and (word := _DISPUTED.search(data)):
-        shown = quote(word[0].decode(encoding, "replace"))
+    if encoding.startswith("Windows") and re.search("[\xa1-\u017f]", text):
         # Western text is never sure, since a few Polish words among English ones can pass for it.
-        sure = (
-            encoding.endswith("1250") and found["language"] == "pl" and (found["confidence"] > 0.1 or len(data) > 999)
-        )
-        source.note(f"the text is read as {encoding}; if {shown} is wrong, save it as UTF-8", loud=not sure)
+        sure = found["language"] == "pl" and (found["confidence"] > 0.12 or len(data) > 999)
+        source.note(f"the text is read as {encoding}; if its accents are wrong, save it as UTF-8", loud=not sure)
     return re.sub("\r\n|[\r\v\f\x85\u2028\u2029]", "\n", text)
-
-
-def _sample(data: bytes) -> bytes:
-    """What chardet gets to see.
-
-    One stray byte must not outvote a file's UTF-8. In capitals, Polish passes for Western text and "BMW" for the start
-    of a bitmap. And the lines with accents count twice, or English column names would decide.
-    """
-    intact = data.decode(errors="ignore")
-    accents, stray = len(intact.encode()) - len(intact), len(data) - len(intact.encode())
-    sample = (intact.encode() if accents > stray else data).lower().replace(b"\x1a", b" ")
-    return b"\n".join([sample, *(line for line in sample.splitlines() if not line.isascii() and 0 not in line)])
 
 
 def tidy(text: str) -> str:

@@ -5,14 +5,16 @@ import re
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 
-from voice_host.cards.source import Row, Spoiled, quote, tidy
+from voice_host.cards.source import MAX_BYTES, Row, Spoiled, quote, tidy
 
 SEPARATORS = "\t;,"
-NO_SEPARATOR = "\n"
+NO_SEPARATOR = "\x1f"  # no text has it, so each line is one cell
 
 _SEP_LINE = re.compile(r'\s*+"?sep=([^\n"])"?[,;\t ]*$', re.IGNORECASE | re.MULTILINE)
 # A line of dashes, as under a title, or the fence around a block copied from a chat.
 RULE = re.compile(r"[-=_*~—–:]{3,}|```\w*")
+
+csv.field_size_limit(2 * MAX_BYTES)
 
 
 def read_table(text: str, choose_separator: Callable[[list[str]], str]) -> Iterator[Row]:
@@ -24,33 +26,31 @@ def read_table(text: str, choose_separator: Callable[[list[str]], str]) -> Itera
     end = 0
     for start, line in enumerate(lines):
         if line and start >= end:
-            cells, length = _record(lines, start, separator)
+            cells, length = _record(lines[start : start + 100], separator)
             end = start + length
             if filled := {column: cell for column, cell in enumerate(cells) if cell}:
                 yield Row(start + 1, filled, line)
 
 
 def cells_of(line: str, separator: str) -> list[str]:
-    return _record([line], 0, separator)[0]
+    return _record([line], separator)[0]
 
 
-def _record(lines: list[str], start: int, separator: str) -> tuple[list[str], int]:
-    """The cells that begin on this line, and how many lines they take. A stray quote spoils only its own line."""
-    if '"' not in lines[start]:
-        return [tidy(cell) for cell in lines[start].split(separator)], 1
-    delimiter = "\x1f" if separator == NO_SEPARATOR else separator
-    rest = (_for_csv(lines[index], delimiter) + "\n" for index in range(start, min(start + 100, len(lines))))
-    reader = csv.reader(rest, delimiter=delimiter, skipinitialspace=delimiter != " ", strict=True)
+def _record(lines: list[str], separator: str) -> tuple[list[str], int]:
+    """The cells that begin on the first line, and how many lines they take. A stray quote spoils only its own line."""
+    rest = (_for_csv(line, re.escape(separator)) + "\n" for line in lines)
+    reader = csv.reader(rest, delimiter=separator, skipinitialspace=separator != " ", strict=True)
     with suppress(csv.Error):
         cells = next(reader)
-        if not any(_holds_rows(cell, separator) for cell in cells):
+        if reader.line_num == 1 or not any(_holds_rows(cell, separator) for cell in cells):
             return [tidy(cell) for cell in cells], reader.line_num
-    return [_unquoted(tidy(cell)) for cell in lines[start].split(separator)], 1
+    return [_unquoted(tidy(cell)) for cell in next(csv.reader(lines, delimiter=separator, quoting=csv.QUOTE_NONE))], 1
 
 
-def _for_csv(line: str, delimiter: str) -> str:
+def _for_csv(line: str, mark: str) -> str:
     """csv takes no padding around quotes, nor a cell such as `"Jaws" poster`, unless an invisible sign leads it."""
-    mark = re.escape(delimiter)
+    if '"' not in line:
+        return line
     line = re.sub(rf'(?<=")[^\S{mark}]++(?={mark}|$)|(?<![^{mark}])[^\S{mark}]++(?="[^"])', "", line)
     return re.sub(rf'(?<![^{mark}])(?="[^"{mark}]++"[^"{mark}])', "\u200b", line)
 
@@ -58,8 +58,9 @@ def _for_csv(line: str, delimiter: str) -> str:
 def _holds_rows(cell: str, separator: str) -> bool:
     """A cell may span lines, but lines that look like rows were caught between two stray quotes."""
     first, _, rest = cell.partition("\n")
-    telling = first if separator in ",;" else rest if separator == NO_SEPARATOR else cell
-    return bool(rest) and separator in telling and f"{separator} " not in cell
+    if separator == NO_SEPARATOR:
+        return "\n" in rest and "\n " not in cell
+    return bool(rest) and separator in (first if separator in ",;" else cell) and f"{separator} " not in cell
 
 
 def _unquoted(cell: str) -> str:
