@@ -1,5 +1,6 @@
 import datetime
 import io
+import string
 import zipfile
 from pathlib import Path
 
@@ -134,15 +135,37 @@ def test_formulas_of_empty_cells_are_left_out_and_named(texts, warnings):
     assert [line.split(": ")[0][-5:] for line in warnings().splitlines()] == ["row 2", "row 3"]
 
 
-def test_an_opendocument_sheet(read):
-    cell = '<table:table-cell office:value-type="string"><text:p>{}</text:p></table:table-cell>'.format
-    rows = "".join(
-        f"<table:table-row>{cell(a)}{cell(b)}</table:table-row>" for a, b in [("hasło", "tryb"), ("żółw", "opis")]
-    )
-    content = f'<office:document-content><table:table table:name="A">{rows}</table:table></office:document-content>'
+def opendocument(*rows):
+    def cell(text):
+        if isinstance(text, int):
+            return f'<table:table-cell table:number-columns-repeated="{text}"/>'
+        return f'<table:table-cell office:value-type="string"><text:p>{text}</text:p></table:table-cell>'
+
+    def row(cells):
+        if isinstance(cells, int):
+            return f'<table:table-row table:number-rows-repeated="{cells}">{cell(1)}</table:table-row>'
+        return f"<table:table-row>{''.join(map(cell, cells))}</table:table-row>"
+
+    table = f'<table:table table:name="A">{"".join(map(row, rows))}</table:table>'
+    content = f"<office:document-content>{table}</office:document-content>"
     kind = "application/vnd.oasis.opendocument.spreadsheet"
-    data = zipped({"mimetype": kind, "META-INF/manifest.xml": "<manifest/>", "content.xml": content})
-    assert read(data) == (Phrase("żółw", Mode.DESCRIBE),)
+    return zipped({"mimetype": kind, "META-INF/manifest.xml": "<manifest/>", "content.xml": content})
+
+
+def test_an_opendocument_sheet(read):
+    assert read(opendocument(3, [2, "hasło", "tryb"], [2, "żółw", "opis"])) == (Phrase("żółw", Mode.DESCRIBE),)
+
+
+@pytest.mark.parametrize("place", ["XFD1048576", "T1000000", "XFD1", "ALL2", "C5000"])
+@pytest.mark.parametrize("rows", [[["cat"], ["dog"]], [["phrase", "mode"], ["cat", "draw"], ["dog"]]])
+def test_a_far_off_cell_is_named_and_left_out(texts, warnings, rows, place):
+    assert texts(workbook(rows, change=lambda book: setattr(book.active[place], "value", "oops"))) == ["cat", "dog"]
+    assert f'row {place.lstrip(string.ascii_uppercase)}: warning: the stray cell "oops"' in warnings()
+
+
+def test_a_far_off_cell_in_an_opendocument_sheet(texts, warnings):
+    assert texts(opendocument(["cat"], ["dog"], 1_000_000, [16_000, "oops"])) == ["cat", "dog"]
+    assert 'the stray cell "oops"' in warnings()
 
 
 def test_an_old_excel_file():
@@ -170,10 +193,6 @@ def test_a_cell_whose_text_is_lost_is_named(refusal, cell, cause):
     [
         (lambda: workbook([]), "empty"),
         (lambda: workbook([["cat"]])[:-40], "damaged"),
-        (
-            lambda: as_excel_saves('<row><c><v>1</v></c></row><row r="999999"><c r="Z999999"><v>1</v></c></row>'),
-            "stray",
-        ),
         (lambda: as_excel_saves('<c t="s"><v>0</v></c>' * 9999, f"<si><t>{'a' * 10**6}</t></si>"), "unpacked"),
         (lambda: as_excel_saves('<row><c t="s"><v>9</v></c></row>'), "damaged"),
         (lambda: as_excel_saves("", "<si><t>&a;</t></si>", '<!DOCTYPE sst [<!ENTITY a "cat">]>'), "damaged"),
