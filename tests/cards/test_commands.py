@@ -4,11 +4,13 @@ from functools import partial
 import pytest
 from typer.testing import CliRunner
 
-from voice_host.cards import check
+from voice_host.cards import built_in, check, read_cards
+from voice_host.cards.decks import deck_path
 from voice_host.cli.cards import app
 from voice_host.game.pieces import DECKS
 from voice_host.game.themes import Theme
 from voice_host.system.errors import BadInput
+from voice_host.words.language import available
 
 
 def run(*arguments):
@@ -35,6 +37,11 @@ def test_list_without_a_file_gives_the_built_in_decks(language):
     assert {line["deck"] for line in lines} == {3, 4, 5}
     assert {line["theme"] for line in lines} == set(Theme)
     assert sum(line["child"] for line in lines) >= 600
+
+
+@pytest.mark.parametrize("language", available())
+def test_the_game_gets_the_decks_that_the_check_reads(language):
+    assert built_in(language) == tuple(p for deck in DECKS for p in read_cards(deck_path(language, deck), language))
 
 
 def test_json_survives_a_narrow_encoding(save):

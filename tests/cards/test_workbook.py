@@ -96,6 +96,14 @@ def test_sheets_that_are_all_lists_are_all_read(texts):
     assert texts(workbook([["1. cat"], ["2. Veni, vidi, vici"]], [["dog"]])) == ["cat", "Veni, vidi, vici", "dog"]
 
 
+def test_a_sheet_for_each_language(texts, warnings):
+    def rename(book):
+        book["Sheet"].title, book["Sheet2"].title = "English", "PL"
+
+    assert texts(workbook([["cat"]], [["kot"]], change=rename), "pl") == ["kot"]
+    assert 'sheet "English": warning: the sheet is left out' in warnings()
+
+
 def merging(*ranges):
     return lambda book: [book.active.merge_cells(cells) for cells in ranges]
 

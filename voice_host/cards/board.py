@@ -20,7 +20,8 @@ _PLAIN = str.maketrans("“”„‘’\u00a0\u202f", '"""\'\'  ', "\u200b\ufeff
 
 @cache
 def standard_board() -> Board:
-    return read_board(shipped.CARDS / "board.toml")
+    table = tomllib.loads((shipped.CARDS / "board.toml").read_text(encoding="utf-8"))
+    return Board(tuple(map(Colour, table["fields"])))
 
 
 def read_board(path: Path | str) -> Board:

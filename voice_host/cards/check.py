@@ -8,11 +8,13 @@ from pathlib import Path
 from typing import NamedTuple
 
 from voice_host.cards import balance, spelling, wording
-from voice_host.cards.reader import FOLDER, CardFile, deck_path, read_file
+from voice_host.cards.decks import deck_path
+from voice_host.cards.reader import CardFile, read_file
 from voice_host.cards.source import Entry, quote
 from voice_host.cards.vocabulary import vocabulary
 from voice_host.cards.wording import Fault
 from voice_host.game.pieces import DECKS, Mode, Phrase
+from voice_host.system import shipped
 from voice_host.system.errors import Unavailable
 from voice_host.words.language import Language
 
@@ -45,7 +47,7 @@ class Report:
         return sum(finding.level is level for finding in self.findings)
 
 
-def check_built_in(language: Language, model: Path | None = None, folder: Path = FOLDER) -> Report:
+def check_built_in(language: Language, model: Path | None = None, folder: Path = shipped.CARDS) -> Report:
     paths = {deck: deck_path(language.code, deck, folder) for deck in DECKS}
     decks = {deck: read_file(path, language.code).entries for deck, path in paths.items()}
     entries = [entry for deck in decks.values() for entry in deck]

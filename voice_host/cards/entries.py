@@ -2,11 +2,13 @@
 
 import re
 from collections.abc import Mapping
+from functools import lru_cache
 from typing import TypeVar
 
+from voice_host.cards.hints import with_hints
 from voice_host.cards.layout import Layout
 from voice_host.cards.lists import NUMBERED, unmarked, with_modes
-from voice_host.cards.source import MAX_CHARACTERS, MAX_HINT, Entry, Note, Row, Source, Spoiled, quote
+from voice_host.cards.source import MAX_ALTERNATIVES, MAX_CHARACTERS, MAX_HINT, Entry, Note, Row, Source, Spoiled, quote
 from voice_host.cards.vocabulary import Detail, Vocabulary, key
 from voice_host.game.pieces import Mode, Phrase
 
@@ -46,8 +48,11 @@ def read_entries(layout: Layout, source: Source, words: Vocabulary) -> tuple[lis
         source.note(f"the start of {quote(changed[0][1])} is read as a list number", changed[0][0].line, loud=True)
 
     moded = with_modes(texts, words) if layout.mode is None else [(text, None) for text in texts]
+    hinted = [(text, "") for text, _ in moded]
+    if Detail.HINT not in layout.details:
+        hinted = with_hints([row for row, _, _ in found], [text for text, _ in moded], source, words)
     split = _split_phrases(layout)
-    for (row, cell, mode), (text, own_mode) in zip(found, moded, strict=True):
+    for (row, cell, mode), (_, own_mode), (text, hint) in zip(found, moded, hinted, strict=True):
         if isinstance(cell, Spoiled) and cell == "0":  # a formula that was filled down past the last phrase
             source.note(f"{cell.cause}. The row is left out", row.line, loud=True)
         elif text:
@@ -55,7 +60,9 @@ def read_entries(layout: Layout, source: Source, words: Vocabulary) -> tuple[lis
                 if row.line in split:
                     raise _RowError(f"{quote(split[row.line])} may be one phrase or two cells; put it in quotes")
                 text = _checked(cell if isinstance(cell, Spoiled) else text, "phrase", words)
-                entries.append(Entry(_phrase(text, own_mode or mode, row, layout, source, words), source, row.line))
+                entries.append(
+                    Entry(_phrase(text, hint, own_mode or mode, row, layout, source, words), source, row.line)
+                )
             except _RowError as error:
                 faults.append(Note(source.at(row.line), str(error)))
     return entries, faults
@@ -82,24 +89,34 @@ def _split_phrases(layout: Layout) -> dict[int, str]:
     return spaced if 2 * len(spaced) <= len(pairs) else {}
 
 
-def _phrase(text: str, mode: Mode | None, row: Row, layout: Layout, source: Source, words: Vocabulary) -> Phrase:
-    mode = _meaning(row, layout.mode, words.modes, "the mode {} is unknown; use draw, describe or mime") or mode
+def _phrase(
+    text: str, hint: str, mode: Mode | None, row: Row, layout: Layout, source: Source, words: Vocabulary
+) -> Phrase:
+    if row.cells.get(-1 if layout.mode is None else layout.mode, "").strip("0-–—"):  # even "any" outweighs a heading
+        mode = _meaning(row, layout.mode, words.modes, "the mode {} is unknown; use draw, describe or mime")
     is_open = _meaning(row, layout.open, words.flags, '{} in the column "open" is neither yes nor no')
-    cells = [row.cells[column] for column in layout.also if column in row.cells]
-    parts = [part.strip() for cell in cells for part in cell.split("|")]
-    # A dash is how people write "none".
-    also = (_checked(part, "alternative", words) for part in parts if part.strip("-–—") and part != "0")
-    theme, child, hint = (_detail(row.cells.get(layout.details.get(detail, -1), "")) for detail in Detail)
+    also = _alternatives(tuple(row.cells[column] for column in layout.also if column in row.cells), words)
+    theme, child, own_hint = (_detail(row.cells.get(layout.details.get(detail, -1), "")) for detail in Detail)
+    hint = own_hint or _detail(hint)
     if child and key(child) not in words.flags:
         source.note(
             f'{quote(child)} in the column "child" is neither yes nor no, and is read as no', row.line, loud=True
         )
     theme = words.themes.get(key(theme), theme)
-    return Phrase(text, mode, bool(is_open), tuple(also), theme or None, words.flags.get(key(child), False), hint)
+    return Phrase(text, mode, bool(is_open), also, theme or None, words.flags.get(key(child), False), hint)
+
+
+@lru_cache(maxsize=1)  # a whole list may share them
+def _alternatives(cells: tuple[str, ...], words: Vocabulary) -> tuple[str, ...]:
+    parts = [part.strip() for cell in cells for part in cell.split("|", MAX_ALTERNATIVES)]
+    if len(parts) > MAX_ALTERNATIVES:
+        raise _RowError(f"there are more alternatives than the limit of {MAX_ALTERNATIVES}")
+    # A dash is how people write "none".
+    return tuple(_checked(part, "alternative", words) for part in parts if part.strip("-–—") and part != "0")
 
 
 def _detail(cell: str) -> str:
-    if isinstance(cell, Spoiled) or not cell.strip("-–—"):
+    if not cell or isinstance(cell, Spoiled) or not cell.strip("-–—"):
         return ""
     return _CONTROL.sub("", cell if len(cell) <= MAX_HINT else cell[: MAX_HINT - 1] + "…")
 

@@ -4,6 +4,8 @@ import re
 from collections import defaultdict
 from dataclasses import dataclass, field
 
+from voice_host.cards.bilingual import in_one_language
+from voice_host.cards.hints import are_explanations, are_names
 from voice_host.cards.lists import split_at_commas, with_headings
 from voice_host.cards.source import MAX_COLUMNS, Row, Source, quote
 from voice_host.cards.tables import NO_SEPARATOR, RULE, SEPARATORS, cells_of
@@ -33,7 +35,8 @@ def header_separator(lines: list[str], words: Vocabulary) -> str | None:
             named = {words.column(cell) for cell in cells} - {None}
             # "word, sentence, story" is a phrase. With one known name, more must speak for a table.
             table_like = f"{separator} " not in line or 2 * sum(separator in other for other in below) > len(below)
-            if len(cells) > 1 and (len(named) > 1 or (Column.PHRASE in named and table_like)):
+            has_phrases = Column.PHRASE in named or (not index and below and all(map(words.language_in, cells)))
+            if len(cells) > 1 and (len(named) > 1 or (has_phrases and table_like)):
                 return separator
     return None
 
@@ -115,6 +118,7 @@ def _is_header(rows: list[Row], index: int, source: Source, words: Vocabulary) -
 
 
 def lay_out(rows: list[Row], source: Source, words: Vocabulary) -> Layout:
+    rows = _with_plain_header(rows, source, words)
     index = find_header(rows, source, words)
     if index is None:
         names = [words.column(word) for row in rows[:1] if len(row.cells) == 1 for word in row.first.split()[:5]]
@@ -139,6 +143,17 @@ def lay_out(rows: list[Row], source: Source, words: Vocabulary) -> Layout:
     return layout if layout.phrases else _by_names(layout, header, source, words)
 
 
+def _with_plain_header(rows: list[Row], source: Source, words: Vocabulary) -> list[Row]:
+    """A header that names languages, such as "English, Polish", is put in the usual words."""
+    index = next((index for index, row in enumerate(rows[:-1][:_HEAD]) if len(row.cells) > 1), None)
+    if index is None or not all(words.language_in(cell) or words.is_label(cell) for cell in rows[index].cells.values()):
+        return rows
+    if (names := in_one_language(rows[index].cells, source, words)) is None:
+        return rows
+    header = rows[index]._replace(cells={column: names.get(column, "notes") for column in rows[index].cells})
+    return [*rows[:index], header, *rows[index + 1 :]]
+
+
 def _by_names(layout: Layout, header: Row, source: Source, words: Vocabulary) -> Layout:
     named: dict[Column | None, list[int]] = defaultdict(list)
     names, columns = {column: key(cell) for column, cell in header.cells.items()}, _columns(layout.body)
@@ -149,8 +164,8 @@ def _by_names(layout: Layout, header: Row, source: Source, words: Vocabulary) ->
     named[Column.PHRASE] = next(filter(None, best), named[Column.PHRASE])
     for role in (Column.PHRASE, Column.MODE, Column.OPEN):
         if len(named[role]) > 1:
-            first, second = (quote(header.cells[column]) for column in named[role][:2])
-            raise source.error(f"the header has two {role} columns, {first} and {second}", header.line)
+            one, other = (quote(header.cells[column]) for column in named[role][:2])
+            raise source.error(f"the header has two {role} columns, {one} and {other}", header.line)
     layout.mode, layout.open = (next(iter(named[role]), None) for role in (Column.MODE, Column.OPEN))
     layout.also = named[Column.ALSO]
     moded = (column for column in named[None] if _holds_modes(columns.get(column, []), words))
@@ -164,8 +179,17 @@ def _by_names(layout: Layout, header: Row, source: Source, words: Vocabulary) ->
     layout.phrases = dict.fromkeys(named[Column.PHRASE] or grouped or likely or others[:1])
     if not layout.phrases:
         raise source.error(f'the header {quote(", ".join(header.cells.values()))} has no "phrase" column', header.line)
+    first, *more = layout.phrases
+    if not named[Column.PHRASE] and not more and are_explanations(columns.get(first, [])):
+        for column in [column for column in others if are_names(columns.get(column, []))][:1]:
+            layout.phrases, layout.details = {column: None}, {Detail.HINT: first}
+            text = f"{quote(header.cells[column])} is read as the phrase and {quote(header.cells[first])} as its hint"
+            source.note(
+                f'{text}; a column "phrase" would come first', header.line, loud=names[column] not in words.groups
+            )
     for column in named[None]:
-        if (detail := words.detail(header.cells[column])) and column not in (layout.mode, *layout.phrases):
+        detail = words.detail(header.cells[column]) or (Detail.HINT if names[column] in words.languages else None)
+        if detail and column not in (layout.mode, *layout.phrases):
             layout.details.setdefault(detail, column)
     used = {*layout.phrases, *layout.details.values()}
     if unused := [quote(header.cells[n]) for n in others if n not in used and n in columns]:
@@ -218,7 +242,11 @@ def _by_contents(body: list[Row], source: Source, words: Vocabulary) -> Layout:
         short = [n for n in varied if len(" ".join(wide[n]).split()) <= 4 * len(wide[n])] or varied
         grid = layout.mode is None and ((len(short) > 2 and varied == unknown) or len(rows) == 1)
         layout.phrases = dict.fromkeys(short if grid else varied[:1])
-        if left := [quote(wide[column][0]) for column in unknown if column not in layout.phrases]:
+        for column in [] if grid else varied[1:2]:
+            layout.details[Detail.HINT] = column
+            text = f"with no header, the column that holds {quote(wide[column][0])} is read as hints, not as phrases"
+            source.note(text, rows[0].line, loud=True)
+        if left := [quote(wide[n][0]) for n in unknown if n not in (*layout.phrases, *layout.details.values())]:
             text = f"with no header, the columns that hold {', '.join(left)} are not used; a header can name them"
             source.note(text, rows[0].line, loud=True)
     return layout

@@ -2,6 +2,7 @@
 
 import re
 
+from voice_host.cards.hints import DASH
 from voice_host.cards.source import Row
 from voice_host.cards.tables import RULE, cells_of
 from voice_host.cards.vocabulary import Vocabulary, key
@@ -66,10 +67,14 @@ def with_headings(rows: list[Row], words: Vocabulary) -> list[Row]:
     framed = {n: match[1] for n, text in lone.items() if (match := _FRAMED.fullmatch(text))}
     if 2 * len(framed) < len(rows) and (len(framed) > 1 or rows[0].first.startswith(("[", "=", "-"))):
         found |= framed
+    sections = {n: text for n, text in lone.items() if n not in found and words.is_section(text)}
+    if len(sections) > 1 or min(sections, default=3) < 3:  # but one "Chapter 11" among phrases is a phrase
+        found |= sections
     plain = {n: text for n, text in lone.items() if n not in found}
     found |= {n: plain[n] for n in _set_apart(rows, plain, rules, words)}
+    sure = sections.keys() | {n - 1 for n in rules}
     return [
-        Row(row.line, {0: found[n].strip("*_: ")}, "" if n + 1 in rules else row.written, True) if n in found else row
+        Row(row.line, {0: found[n].strip("*_: ")}, "" if n in sure else row.written, True) if n in found else row
         for n, row in enumerate(rows)
         if n not in rules
     ]
@@ -95,6 +100,8 @@ def _set_apart(rows: list[Row], plain: dict[int, str], rules: set[int], words: V
 def split_at_commas(rows: list[Row]) -> list[Row]:
     """A row for each phrase, where the lines are lists of short phrases, and not such as "Veni, vidi, vici"."""
     lines = [row.first for row in rows if not row.heading]
+    if 2 * sum(len(DASH.findall(line[:300].replace("|", ""))) == 1 for line in lines) > len(lines):
+        return rows  # the commas are those of hints
     separator = max(",;|", key=lambda sign: sum(line.count(sign) for line in lines))
     lists = [_items(line, separator)[1] for line in lines if separator in line]
     items = [item for own in lists for item in own]

@@ -2,36 +2,26 @@
 
 import re
 from dataclasses import dataclass, replace
-from functools import cache
 from itertools import islice
 from pathlib import Path
 
+from voice_host.cards.bilingual import own_section, own_sheets
 from voice_host.cards.entries import read_entries
-from voice_host.cards.json_lists import LOOKS_LIKE_JSON, read_json
+from voice_host.cards.formats import refuse_binary_format, refuse_text_format
+from voice_host.cards.json_lists import read_json
+from voice_host.cards.json_values import LOOKS_LIKE_JSON
 from voice_host.cards.layout import find_header, header_separator, lay_out, separator_of
 from voice_host.cards.lists import MARK
-from voice_host.cards.source import MAX_PHRASES, Entry, Note, Row, Source, decode, printable, read_bytes
+from voice_host.cards.source import MAX_PHRASES, TOO_MANY, Entry, Note, Row, Source, decode, printable, read_bytes
 from voice_host.cards.tables import read_table
 from voice_host.cards.vocabulary import Vocabulary, key, vocabulary
-from voice_host.game.pieces import DECKS, Phrase
-from voice_host.system import shipped
+from voice_host.game.pieces import Phrase
 from voice_host.system.errors import BadInput, warn
-
-FOLDER = shipped.CARDS
 
 _MOST_WARNINGS = 10
 _MAX_ROWS = MAX_PHRASES + 5_000  # titles, headers and headings are rows too
 _PHRASES_FOR_A_FAULT = 9  # with fewer, the file is short enough to mend, or was misunderstood as a whole
-_TOO_MANY = f"there are more phrases than the limit of {MAX_PHRASES:,}"
-_SAVE = "save the phrases as .xlsx, .csv or .txt"
-_OTHER_FORMATS = {
-    rb"%PDF-": f"a PDF file; {_SAVE}",
-    rb"\{\\rtf": f"a rich text file; {_SAVE}",
-    rb"\x1f\x8b": f"a compressed file; {_SAVE}",
-    rb"\W*?<(?i:\?xml|!doctype|html|table)": f"XML or a web page; {_SAVE}",
-    rb"(?:\s*+#.*+)*+\s*+fields *= *\[": "a board, not a list of phrases; pass it with --board",
-    rb"(?:\s*+(?:#|//).*+)*+[\w\s.:\[\]]{1,60}= *[\[{]\s*+[\"'{/]": f"a program's code; {_SAVE}, or as JSON",
-}
+_FILLED_LINE = re.compile(r"\w.*")
 _TAB_AFTER_MARK = re.compile(rf"^ *(?:\t *)*+({MARK})\t", re.MULTILINE)  # as a word processor writes a list
 
 
@@ -52,26 +42,19 @@ def read_cards(path: Path | str, language_code: str) -> tuple[Phrase, ...]:
     return tuple(entry.phrase for entry in file.entries)
 
 
-@cache
-def built_in(language_code: str) -> tuple[Phrase, ...]:
-    return tuple(phrase for deck in DECKS for phrase in read_cards(deck_path(language_code, deck), language_code))
-
-
-def deck_path(language_code: str, deck: int, folder: Path = FOLDER) -> Path:
-    return folder / language_code / f"deck{deck}.tsv"
-
-
 def read_file(path: Path, language_code: str) -> CardFile:
     source, words = Source(path), vocabulary(language_code)
     entries: list[Entry] = []
     faults: list[Note] = []
     for place, rows in _tables(source, words):
         if len(rows) > _MAX_ROWS or any(len(row.cells) + row.first.count(",") > _MAX_ROWS for row in rows):
-            raise source.error(_TOO_MANY)
-        own, wrong = read_entries(lay_out(_unpacked(rows, words), place, words), place, words)
+            raise source.error(TOO_MANY)
+        own, wrong = read_entries(
+            lay_out(_unpacked(own_section(rows, place, words), words), place, words), place, words
+        )
         entries, faults = entries + own, faults + wrong
         if len(entries) > MAX_PHRASES:
-            raise source.error(_TOO_MANY)
+            raise source.error(TOO_MANY)
     if len(entries) < _PHRASES_FOR_A_FAULT * len(faults):
         raise BadInput(printable(f"{faults[0].place}: {faults[0].text}"))
     if not entries:
@@ -85,14 +68,15 @@ def _tables(source: Source, words: Vocabulary) -> list[tuple[Source, list[Row]]]
     data = read_bytes(source)
     if data.startswith((b"PK\x03\x04", b"PK\x05\x06", b"\xd0\xcf\x11\xe0")):
         return _sheets(data, source, words)
-    for start, what in _OTHER_FORMATS.items():
-        if re.match(start, data[:4096]):
-            raise source.error(f"this is {what}")
+    refuse_binary_format(data, source)
     text = decode(data, source)
+    refuse_text_format(text, source, words)
     if LOOKS_LIKE_JSON.match(text):
         return [(replace(source, unit="item"), read_json(text, source, words))]
     if "\t" in text and not header_separator(text.lstrip().split("\n", 100)[:100], words):
         text = _TAB_AFTER_MARK.sub(r"\1 ", text)
+    if len(_FILLED_LINE.findall(text)) > 4 * _MAX_ROWS:  # even if some cells take several lines
+        raise source.error(TOO_MANY)
     rows = (row for row in read_table(text, lambda lines: separator_of(lines, words)) if row.first.strip(",; "))
     return [(source, list(islice(rows, _MAX_ROWS + 1)))]
 
@@ -101,7 +85,7 @@ def _sheets(data: bytes, source: Source, words: Vocabulary) -> list[tuple[Source
     # Not at the top, since the built-in decks are on the start-up path and need no spreadsheet library.
     from voice_host.cards.workbook import read_workbook
 
-    sheets = read_workbook(data, source)
+    sheets = own_sheets(read_workbook(data, source), words)
     # Beside a proper table, a sheet of loose text is most likely instructions or scores.
     tables = [place for place, rows in sheets if _is_table(rows, place, words)]
     loose = [place for place, _ in sheets if place not in tables and not words.mode_named(place.sheet or "")]

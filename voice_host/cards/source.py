@@ -6,16 +6,16 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
 
-import chardet
-
 from voice_host.game.pieces import Phrase
 from voice_host.system.errors import BadInput
 
 MAX_BYTES = 5 * 2**20
 MAX_PHRASES = 50_000
 MAX_CHARACTERS = 100
+MAX_ALTERNATIVES = 200
 MAX_HINT = 200
 MAX_COLUMNS = 200
+TOO_MANY = f"there are more phrases than the limit of {MAX_PHRASES:,}"
 
 _ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1250", "cp1252")
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x19\x1c-\x1f]")
@@ -52,6 +52,11 @@ class Source:
 
     def note(self, text: str, line: int | None = None, *, loud: bool = False) -> None:
         self.notes.append(Note(self.at(line), text, loud))
+
+    def note_once(self, text: str, *, loud: bool = True) -> None:
+        """For a choice that is made again and again in one file."""
+        if all(note.text != text for note in self.notes[-20:]):
+            self.note(text, loud=loud)
 
 
 class Row(NamedTuple):
@@ -104,6 +109,8 @@ def read_bytes(source: Source) -> bytes:
 
 def decode(data: bytes, source: Source) -> str:
     """The text, with a newline for every kind of line break, and U+FFFD for bytes that make no sense."""
+    import chardet  # not at the top, since a game with the built-in decks starts without it
+
     # chardet knows Polish only in small letters. Old Windows programs end a file with Ctrl-Z.
     found = chardet.detect(data.lower().rstrip(b"\x1a"), include_encodings=_ENCODINGS, max_bytes=MAX_BYTES)
     encoding = found["encoding"] or "utf-8"

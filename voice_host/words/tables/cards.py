@@ -9,6 +9,9 @@ from voice_host.game.themes import Theme
 @dataclass(frozen=True)
 class CardsTable:
     title_words: tuple[str, ...]
+    section_words: tuple[str, ...]
+    group_lists: tuple[str, ...]
+    language_labels: tuple[str, ...]
     maybe_phrase: tuple[str, ...]
     ignored: tuple[str, ...]
     groups: tuple[str, ...]
@@ -17,6 +20,7 @@ class CardsTable:
     columns: Mapping[str, tuple[str, ...]]
     details: Mapping[str, tuple[str, ...]]
     themes: Mapping[Theme, tuple[str, ...]]
+    languages: Mapping[str, tuple[str, ...]]
     modes: Mapping[str, tuple[str, ...]]
     flags: Mapping[str, tuple[str, ...]]
     colours: Mapping[str, tuple[str, ...]]
