@@ -4,8 +4,8 @@ from pathlib import Path
 
 import pytest
 
-from voice_host.cards import balance
-from voice_host.cards.check import Level, check_built_in, check_own
+from voice_host.cards.check import balance
+from voice_host.cards.check.report import Level, check_built_in, check_own
 from voice_host.cards.source import Entry, Source
 from voice_host.game.pieces import Mode, Phrase
 from voice_host.game.themes import Theme

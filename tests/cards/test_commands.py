@@ -4,7 +4,8 @@ from functools import partial
 import pytest
 from typer.testing import CliRunner
 
-from voice_host.cards import built_in, check, read_cards
+from voice_host.cards import built_in, read_cards
+from voice_host.cards.check import report
 from voice_host.cards.decks import deck_path
 from voice_host.cli.cards import app
 from voice_host.game.pieces import DECKS
@@ -64,7 +65,7 @@ def test_a_broken_rule_fails_the_check(monkeypatch, tmp_path):
         (tmp_path / code).mkdir()
         for deck in DECKS:
             (tmp_path / code / f"deck{deck}.tsv").write_text(text)
-    monkeypatch.setattr(check, "check_built_in", partial(check.check_built_in, folder=tmp_path))
+    monkeypatch.setattr(report, "check_built_in", partial(report.check_built_in, folder=tmp_path))
     result = run("check")
     assert result.exit_code == 1
     assert result.stdout.count("2,640 are needed") == 2

@@ -2,6 +2,6 @@
 
 from voice_host.cards.board import read_board, standard_board
 from voice_host.cards.decks import built_in
-from voice_host.cards.reader import read_cards
+from voice_host.cards.read.reader import read_cards
 
 __all__ = ["built_in", "read_board", "read_cards", "standard_board"]

@@ -5,8 +5,8 @@ import tomllib
 from functools import cache
 from pathlib import Path
 
+from voice_host.cards.read.vocabulary import key
 from voice_host.cards.source import Source, decode, quote, read_bytes
-from voice_host.cards.vocabulary import key
 from voice_host.game.pieces import Board, Colour
 from voice_host.system import shipped
 from voice_host.words.language import available, load_language

@@ -36,7 +36,7 @@ def list_phrases(file: File = None, lang: Lang = None, as_json: AsJson = False) 
 @app.command()
 def check(file: File = None, lang: Lang = None, model: VoskModel = None) -> None:
     """Check a file of your own, or the built-in decks of every language."""
-    from voice_host.cards.check import Level, check_built_in, check_own
+    from voice_host.cards.check.report import Level, check_built_in, check_own
 
     # A model knows one language.
     codes = available() if file is None and lang is None and model is None else [lang]

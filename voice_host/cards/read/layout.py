@@ -4,12 +4,12 @@ import re
 from collections import defaultdict
 from dataclasses import dataclass, field
 
-from voice_host.cards.bilingual import in_one_language
-from voice_host.cards.hints import are_explanations, are_names
-from voice_host.cards.lists import split_at_commas, with_headings
+from voice_host.cards.read.bilingual import in_one_language
+from voice_host.cards.read.hints import are_explanations, are_names
+from voice_host.cards.read.lists import split_at_commas, with_headings
+from voice_host.cards.read.vocabulary import Column, Detail, Vocabulary, key
 from voice_host.cards.source import MAX_COLUMNS, Row, Source, quote
 from voice_host.cards.tables import NO_SEPARATOR, RULE, SEPARATORS, cells_of
-from voice_host.cards.vocabulary import Column, Detail, Vocabulary, key
 from voice_host.game.pieces import Mode
 
 _HEAD = 30  # how far down a header may stand

@@ -7,12 +7,12 @@ from enum import StrEnum
 from pathlib import Path
 from typing import NamedTuple
 
-from voice_host.cards import balance, spelling, wording
+from voice_host.cards.check import balance, spelling, wording
+from voice_host.cards.check.wording import Fault
 from voice_host.cards.decks import deck_path
-from voice_host.cards.reader import CardFile, read_file
+from voice_host.cards.read.reader import CardFile, read_file
+from voice_host.cards.read.vocabulary import vocabulary
 from voice_host.cards.source import Entry, quote
-from voice_host.cards.vocabulary import vocabulary
-from voice_host.cards.wording import Fault
 from voice_host.game.pieces import DECKS, Mode, Phrase
 from voice_host.system import shipped
 from voice_host.system.errors import Unavailable

@@ -4,10 +4,10 @@ import json
 import re
 from typing import Any
 
-from voice_host.cards.bilingual import chosen, in_one_language
-from voice_host.cards.hints import are_explanations, are_names
+from voice_host.cards.read.bilingual import chosen, in_one_language
+from voice_host.cards.read.hints import are_explanations, are_names
+from voice_host.cards.read.vocabulary import Column, Detail, Vocabulary, key
 from voice_host.cards.source import MAX_PHRASES, Source, quote
-from voice_host.cards.vocabulary import Column, Detail, Vocabulary, key
 
 MAX_DEPTH = 50
 MAX_CONTAINERS = 4 * MAX_PHRASES

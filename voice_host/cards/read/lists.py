@@ -2,10 +2,10 @@
 
 import re
 
-from voice_host.cards.hints import DASH
+from voice_host.cards.read.hints import DASH
+from voice_host.cards.read.vocabulary import Vocabulary, key
 from voice_host.cards.source import Row
 from voice_host.cards.tables import RULE, cells_of
-from voice_host.cards.vocabulary import Vocabulary, key
 from voice_host.game.pieces import Mode
 
 _BULLET = r"[•◦▪▫■□●○‣⁃·∙►▶➢➤→✓✔☐☑\uf0a7\uf0b7]"

@@ -11,7 +11,7 @@ from itertools import chain, pairwise, repeat
 
 from python_calamine import CalamineSheet, SheetVisibleEnum, load_workbook
 
-from voice_host.cards.packing import Cell, pack
+from voice_host.cards.read.packing import Cell, pack
 from voice_host.cards.source import MAX_BYTES, MAX_CHARACTERS, Row, Source, Spoiled, quote, tidy
 from voice_host.system.errors import BadInput
 

@@ -3,8 +3,8 @@
 import re
 from collections.abc import Sequence
 
+from voice_host.cards.read.vocabulary import Vocabulary
 from voice_host.cards.source import MAX_CHARACTERS, Row, Source, quote
-from voice_host.cards.vocabulary import Vocabulary
 
 # A bare hyphen joins words, as in "yo-yo". One with a space on either side divides them.
 DASH = re.compile(r" ?(?:[-=]*>|[→=]) ?(?<=[ →=>])| [-–—|]+ ?|[-–—]+ |(?<=[^\W\d])[–—](?=[^\W\d])")

@@ -2,9 +2,9 @@
 
 import re
 
-from voice_host.cards.json_values import LOOKS_LIKE_JSON
+from voice_host.cards.read.json_values import LOOKS_LIKE_JSON
+from voice_host.cards.read.vocabulary import Vocabulary, key
 from voice_host.cards.source import Source
-from voice_host.cards.vocabulary import Vocabulary, key
 
 _HEAD = 4096
 _SAVE = "save the phrases as .xlsx, .csv or .txt"

@@ -5,16 +5,16 @@ from dataclasses import dataclass, replace
 from itertools import islice
 from pathlib import Path
 
-from voice_host.cards.bilingual import own_section, own_sheets
-from voice_host.cards.entries import read_entries
-from voice_host.cards.formats import refuse_binary_format, refuse_text_format
-from voice_host.cards.json_lists import read_json
-from voice_host.cards.json_values import LOOKS_LIKE_JSON
-from voice_host.cards.layout import find_header, header_separator, lay_out, separator_of
-from voice_host.cards.lists import MARK
+from voice_host.cards.read.bilingual import own_section, own_sheets
+from voice_host.cards.read.entries import read_entries
+from voice_host.cards.read.formats import refuse_binary_format, refuse_text_format
+from voice_host.cards.read.json_lists import read_json
+from voice_host.cards.read.json_values import LOOKS_LIKE_JSON
+from voice_host.cards.read.layout import find_header, header_separator, lay_out, separator_of
+from voice_host.cards.read.lists import MARK
+from voice_host.cards.read.vocabulary import Vocabulary, key, vocabulary
 from voice_host.cards.source import MAX_PHRASES, TOO_MANY, Entry, Note, Row, Source, decode, printable, read_bytes
 from voice_host.cards.tables import read_table
-from voice_host.cards.vocabulary import Vocabulary, key, vocabulary
 from voice_host.game.pieces import Phrase
 from voice_host.system.errors import BadInput, warn
 
@@ -83,7 +83,7 @@ def _tables(source: Source, words: Vocabulary) -> list[tuple[Source, list[Row]]]
 
 def _sheets(data: bytes, source: Source, words: Vocabulary) -> list[tuple[Source, list[Row]]]:
     # Not at the top, since the built-in decks are on the start-up path and need no spreadsheet library.
-    from voice_host.cards.workbook import read_workbook
+    from voice_host.cards.read.workbook import read_workbook
 
     sheets = own_sheets(read_workbook(data, source), words)
     # Beside a proper table, a sheet of loose text is most likely instructions or scores.

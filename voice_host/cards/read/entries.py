@@ -5,11 +5,11 @@ from collections.abc import Mapping
 from functools import lru_cache
 from typing import TypeVar
 
-from voice_host.cards.hints import with_hints
-from voice_host.cards.layout import Layout
-from voice_host.cards.lists import NUMBERED, unmarked, with_modes
+from voice_host.cards.read.hints import with_hints
+from voice_host.cards.read.layout import Layout
+from voice_host.cards.read.lists import NUMBERED, unmarked, with_modes
+from voice_host.cards.read.vocabulary import Detail, Vocabulary, key
 from voice_host.cards.source import MAX_ALTERNATIVES, MAX_CHARACTERS, MAX_HINT, Entry, Note, Row, Source, Spoiled, quote
-from voice_host.cards.vocabulary import Detail, Vocabulary, key
 from voice_host.game.pieces import Mode, Phrase
 
 _LETTER_OR_DIGIT = re.compile(r"[^\W_]")

@@ -4,8 +4,8 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import combinations, product
 
+from voice_host.cards.check.wording import Fault, content_words, spelt_alike, spoken
 from voice_host.cards.source import Entry, quote
-from voice_host.cards.wording import Fault, content_words, spelt_alike, spoken
 from voice_host.game.pieces import DECKS, Mode
 from voice_host.game.themes import Theme
 from voice_host.words.language import Language

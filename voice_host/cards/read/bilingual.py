@@ -4,8 +4,8 @@ import re
 from collections.abc import Mapping, Sequence
 from typing import TypeVar
 
+from voice_host.cards.read.vocabulary import Column, Detail, Vocabulary
 from voice_host.cards.source import Row, Source, quote
-from voice_host.cards.vocabulary import Column, Detail, Vocabulary
 
 _CODE_LINE = re.compile(r"(?i)[#\[ ]*(?:(\w+) ?[:=] ?)?([a-z]{2})(?:[-_][a-z]{2})?[\]: ]*")
 

@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from itertools import islice
 from typing import Any
 
-from voice_host.cards.json_values import Translated, read_values
+from voice_host.cards.read.json_values import Translated, read_values
+from voice_host.cards.read.vocabulary import Column, Detail, Vocabulary, key
 from voice_host.cards.source import MAX_PHRASES, TOO_MANY, Row, Source, quote, tidy
-from voice_host.cards.vocabulary import Column, Detail, Vocabulary, key
 
 _Card = dict[str, str]
 _GROUP = "group"  # the name that a card's list stood under, if that name may itself have been meant as the phrase

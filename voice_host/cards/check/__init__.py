@@ -1,0 +1,1 @@
+"""The rules of `voice-host cards check`. `report.py` applies them."""
