@@ -90,4 +90,5 @@ def main() -> None:
     except typer.TyperException as error:
         warn(f"voice-host: {error.format_message()}")
         status = 2
+    gc.freeze()  # or Python spends 0.1 s on taking its modules apart
     sys.exit(status)
