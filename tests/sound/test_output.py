@@ -53,6 +53,17 @@ def test_hush_drops_the_line_and_those_behind_it(table):
     assert time.monotonic() < long.until
 
 
+def test_nothing_is_rendered_ahead_for_a_speaker_that_is_missing(table, monkeypatch):
+    monkeypatch.setenv("PULSE_SERVER", "unix:/nonexistent")
+    foreseen = []
+    monkeypatch.setattr("voice_host.sound.output.RenderQueue.foresee", lambda _, texts: foreseen.extend(texts))
+    sound = table.open_sound(device="jukebox")
+    sound.foresee(["While it opens."])
+    table.wait_until(Part.SPEAKER, Condition.MISSING)
+    sound.foresee(["For nobody."])
+    assert foreseen == ["While it opens."]
+
+
 def test_without_a_voice_lines_still_end_and_the_rest_still_sounds(table):
     card, sound = table.plug_in(), table.open_sound("xx", volume=0.5)
     table.say(1, "Hello.")

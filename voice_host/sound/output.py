@@ -84,8 +84,9 @@ class Sound:
             self._changed.notify()
 
     def foresee(self, lines: Iterable[str]) -> None:
-        """Has these rendered, the first one first, whenever no line is awaited and no sand runs."""
-        self._renderer.foresee(dict.fromkeys(sentence for line in lines for sentence in sentences(line)))
+        """Has these rendered, the first one first, whenever no line is awaited and no sand runs, if a speaker works."""
+        if self._speaker.stream or self._speaker.opening:
+            self._renderer.foresee(dict.fromkeys(sentence for line in lines for sentence in sentences(line)))
 
     def look_for_voice(self) -> None:
         """A model has been downloaded. If it is the voice that should speak, it takes over once it is loaded."""
