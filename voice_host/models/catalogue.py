@@ -15,10 +15,10 @@ class Listing:
     name: str
     engine: str
     repo: str
-    revision: str
     files: Sequence[str]
     bytes: int
     licence: str
+    revision: str = "main"
     languages: Sequence[str] = ()
 
     @property
