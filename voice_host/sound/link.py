@@ -32,7 +32,7 @@ class Reporter:
         self.report(Condition.MISSING if never_worked else Condition.LOST, detail, since)
 
 
-class Link(Supervisor):
+class DeviceLink(Supervisor):
     """Calls `take` with each block, and `fail` with the cause and the time of the last block, on its own thread."""
 
     def __init__(

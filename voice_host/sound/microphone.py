@@ -6,7 +6,7 @@ from collections.abc import Callable
 import numpy as np
 
 from voice_host.messages.events import Condition, Part, Post
-from voice_host.sound.link import Link, Reporter
+from voice_host.sound.link import DeviceLink, Reporter
 from voice_host.sound.messages import RATE, Block
 from voice_host.sound.output import Sound
 from voice_host.sound.timeline import Playback, Timeline
@@ -56,7 +56,7 @@ class Microphone:
         self._played = sound.played if sound else Playback()
         self._health = Reporter(Part.MICROPHONE, post)
         self._timeline: Timeline | None = None
-        self._link = Link(Part.MICROPHONE, device, self._take, self._fail)
+        self._link = DeviceLink(Part.MICROPHONE, device, self._take, self._fail)
         self._link.start()
 
     def close(self) -> None:

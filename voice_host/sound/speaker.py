@@ -5,7 +5,7 @@ import time
 from collections.abc import Callable
 
 from voice_host.messages.events import Condition, Part, Post
-from voice_host.sound.link import Link, Reporter
+from voice_host.sound.link import DeviceLink, Reporter
 from voice_host.sound.messages import BLOCK_SECONDS, Block, Order, RunSand, Volume
 from voice_host.sound.timeline import Playback
 
@@ -23,7 +23,7 @@ class Speaker:
         self._standing: dict[type, Order] = {}
         self._lock = threading.Lock()
         self._health = Reporter(Part.SPEAKER, post)
-        self._link = Link(Part.SPEAKER, device, self._take, self._fail)
+        self._link = DeviceLink(Part.SPEAKER, device, self._take, self._fail)
         self._link.start()
 
     def send(self, order: Order) -> None:
