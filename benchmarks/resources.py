@@ -42,7 +42,7 @@ def fill(folder: Path) -> None:
         table.journal.close()
     with transaction(folder, write=True) as db:
         for _ in range(STORED_GAMES):
-            games.update(db, games.add(db, "en", CardChoice()), table.host.turns.game, {}, unchanged=0, over=True)
+            games.update(db, games.add(db, "en", CardChoice()), table.host.evening.game, {}, unchanged=0, over=True)
         games.add_wear(db, "en", {key(phrase): Wear(n, n) for n, phrase in enumerate(built_in("en"), 1)})
 
 

@@ -21,8 +21,8 @@ from tests.support.soundcard import SoundCard, wait_for
 from tests.support.table import TEAMS
 from tests.support.voices import RATE, in_a_row, speak
 from voice_host.cards import standard_board
+from voice_host.host.evening import Plan
 from voice_host.host.host import Host
-from voice_host.host.plan import Plan
 from voice_host.live.loop import Live
 from voice_host.live.room import Room
 from voice_host.messages.events import Condition, Health, Part, Tapped, Typed

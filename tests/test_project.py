@@ -114,7 +114,7 @@ def test_every_flag_is_listed_as_public():
 
 @pytest.mark.parametrize("code", available())
 def test_every_command_is_in_the_docs(code):
-    usual = [ways[0] for ways in load_language(code).data["commands"].values()]
+    usual = [ways[0] for ways in load_language(code).commands.values()]
     patterns = [r"[\w ]+".join(map(re.escape, re.split(r"\{.*?\}", words))) for words in usual]
     assert [pattern for pattern in patterns if not re.search(pattern, doc("commands.md"))] == []
 

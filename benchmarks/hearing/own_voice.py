@@ -21,6 +21,7 @@ from tests.support.voices import HostVoice, speak, voices
 from voice_host.game.pieces import DECKS, State
 from voice_host.hearing.audio import RATE
 from voice_host.hearing.listener import BLOCK
+from voice_host.host.scenes import expectation_of
 from voice_host.messages.intents import Command
 from voice_host.sound.output import BREATH
 from voice_host.sound.sentences import sentences
@@ -56,7 +57,7 @@ def game_lines(lang):
             table = seated(Path(folder), lang, seating, seed)
             with closing(table.journal):
                 game = [
-                    Line(table.heard, table.host.turns.state, table.host.expectation())
+                    Line(table.heard, table.host.evening.play.state, expectation_of(table.host.evening))
                     for _ in moments(table, seed)
                     if table.said
                 ]

@@ -29,14 +29,14 @@ class Blanks(dict[str, str]):
     """Gives each blank of a line the next of the values that a game would put there."""
 
     def __init__(self, language: Language) -> None:
-        lines, (teams, players) = Lines(language, random.Random(0)), NAMES[language.code]
+        lines, (teams, players) = Lines(language), NAMES[language.code]
         numbers = [str(7 * n % 49 + 1 + n // 7) for n in range(49)]
-        values = {unit: [lines.count(unit, n) for n in (3, 12, 5, 2, 40, 4, 8)] for unit in language.data["plurals"]}
+        values = {unit: [lines.count(unit, n) for n in (3, 12, 5, 2, 40, 4, 8)] for unit in language.plurals}
         values |= dict.fromkeys(("team", "teams", "judges"), teams)
         values |= dict.fromkeys(("number", "count", "place"), numbers)
         values |= dict.fromkeys(("deck", "decks", "choices"), ("3", "4", "5"))
         values["does"] = [lines.line(f"does_{mode}") for mode in ("draw", "describe", "mime")]
-        values["phrase"] = [text for _, text in language.data["demo"]["phrases"]]
+        values["phrase"] = [text for _, text in language.demo.phrases]
         values["host"] = [language.host_word]
         self._values = {blank: itertools.cycle(each) for blank, each in values.items()}
         self._players = itertools.cycle(players)
@@ -46,7 +46,7 @@ class Blanks(dict[str, str]):
 
 
 def every_sentence(language: Language) -> list[str]:
-    entries = [entry for table in ("lines", "brief", "remarks") for entry in language.data[table].values()]
+    entries = [entry for table in (language.lines, language.brief, language.remarks) for entry in table.values()]
     wordings = dict.fromkeys(text for entry in entries for text in ([entry] if isinstance(entry, str) else entry))
     blanks = Blanks(language)
     # A wording that ends in no stop is a part of other lines.

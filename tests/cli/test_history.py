@@ -8,10 +8,11 @@ import pytest
 
 from tests.support.product import run
 from tests.support.table import board
-from voice_host.game.pieces import Phrase, Team
+from tests.support.teams import make_team
+from voice_host.game.pieces import Phrase
 from voice_host.messages.events import Drawn
 
-TEAMS = (Team("=Owls", ("@Ann", "Bob")), Team("Foxes'); --", ("Cy;=1", "Di")))
+TEAMS = (make_team("=Owls", ("@Ann", "Bob")), make_team("Foxes'); --", ("Cy;=1", "Di")))
 
 
 @pytest.fixture

@@ -5,7 +5,8 @@ import math
 import pytest
 
 from tests.support.rooms import expectation
-from voice_host.game.pieces import Phrase, State, Strictness, Team
+from tests.support.teams import make_team
+from voice_host.game.pieces import Phrase, State, Strictness
 from voice_host.hearing.engine import Hit
 from voice_host.hearing.frontend import STEP, Frame
 from voice_host.hearing.listener import Listener
@@ -201,7 +202,7 @@ def test_an_awaited_answer_may_be_fainter_than_another_command():
 
 
 def test_a_name_or_a_number_is_heard_by_its_sound_when_a_round_is_claimed():
-    teams = (Team("Owls", ("Ann", "Bob")), Team("Foxes", ("Siobhan", "Di")))
+    teams = (make_team("Owls", ("Ann", "Bob")), make_team("Foxes", ("Siobhan", "Di")))
     assert Table(state=State.CLAIMING, teams=teams).say("Shivorn.", Siobhan=SURE).intent.value == 1
     assert Table(state=State.CLAIMING, teams=teams).say(team_two=SURE).intent.value == 1
 

@@ -6,14 +6,15 @@ from dataclasses import replace
 import pytest
 
 from tests.support.rooms import Hearing, expectation
+from tests.support.teams import make_team
 from tests.support.voices import in_a_row, speak
-from voice_host.game.pieces import State, Team
+from voice_host.game.pieces import State
 from voice_host.hearing.engine import Hit, Purpose, Target
 from voice_host.hearing.engines.leaning import leaning
 from voice_host.hearing.frontend import PAUSE
 from voice_host.messages.intents import Command
 
-TEAMS = (Team("Owls", ("Ann", "Bob")), Team("Foxes", ("Tom", "Di")))
+TEAMS = (make_team("Owls", ("Ann", "Bob")), make_team("Foxes", ("Tom", "Di")))
 
 
 class WrongVosk:

@@ -32,7 +32,7 @@ def test_passing_over_the_last_of_three_ends_the_last_lap(table):
 def test_the_game_ends_with_the_lap_in_which_the_time_runs_out(table):
     t = table(teams=()).say("we have five minutes", "/wait 900", "four", "normal", "normal", "no")
     t.miss().miss().say("pause", "/wait 900", "resume")
-    assert t.host.party.seconds_left == 300 - 2 * 63
+    assert t.host.evening.game.seconds_left == 300 - 2 * 63
     assert "3 minutes" in t.say("host, how long is left?").heard
     assert "Time is up" not in t.wait(173).heard
     assert "Time is up" in t.wait(1).heard
@@ -50,7 +50,7 @@ def test_the_table_is_warned_of_a_lap_that_may_be_the_last(table):
 def test_the_time_played_outlasts_a_restart(table):
     table().say("host, we have ten minutes").miss().wait(57).say("quit", "yes").journal.close()
     t = table(resume=True)
-    assert (t.host.party.seconds_left, "8 minutes" in t.heard) == (480, True)
+    assert (t.host.evening.game.seconds_left, "8 minutes" in t.heard) == (480, True)
 
 
 def test_quitting_names_the_leader_and_the_game_can_be_resumed(table):

@@ -7,6 +7,8 @@ import pytest
 from tests.support.evenings import SEATINGS, moments, seated, words_a_turn
 from tests.support.table import Table, board
 from voice_host.game.pieces import Mode, Phrase
+from voice_host.host import states
+from voice_host.host.voice.forecast import likely_next
 from voice_host.messages.events import PhonesChanged, WindowChanged
 from voice_host.sound.sentences import sentences
 from voice_host.words.language import available, load_language
@@ -54,7 +56,8 @@ def test_no_team_always_gets_the_same_wording(tmp_path):
 
 
 def test_guessers_who_were_not_warned_are_warned_before_the_judges_look(tmp_path):
-    table = after_laps(tmp_path / "phone", 2).post(WindowChanged(open=True)).post(PhonesChanged(frozenset({"Ann"})))
+    table = after_laps(tmp_path / "phone", 2).post(WindowChanged(open=True))
+    table.post(PhonesChanged(table.ids("Ann")))
     assert "phone" in table.say("three").heard.lower()
     assert "Owls, look away." in table.say("ready").heard
 
@@ -78,7 +81,7 @@ def test_explain_more_and_talk_less(tmp_path):
 def test_a_host_that_is_brief_already_drops_its_remarks(tmp_path, requests, remarks):
     table = Table(tmp_path).say(*["host, talk less"] * requests).guess().guess()
     assert table.positions == {"Owls": 3, "Foxes": 4}
-    comfort = [text.format(name="Owls") for text in load_language("en").data["remarks"]["bump"]]
+    comfort = [text.format(name="Owls") for text in load_language("en").remarks["bump"]]
     assert any(line in comfort for line in table.said) == remarks
 
 
@@ -98,14 +101,14 @@ def test_a_rematch_stays_brief(tmp_path):
 def test_what_opens_a_ruling_is_ready_and_the_phrase_never_is(tmp_path, lang):
     table, ready, late, said, rounds = seated(tmp_path, lang, "two teams"), set(), [], 0, 0
     for _ in moments(table):
-        game = table.host.turns.game
-        if game.rounds_played > 4 and table.said and not game.winners:
+        game = table.host.evening.game
+        if len(game.rulings) > 4 and table.said and not game.winners:
             first = sentences(table.said[0])[0]
-            assert first in ready or game.rounds_played == rounds
+            assert first in ready or len(game.rulings) == rounds
             late += [first] * (first not in ready)
             said += 1
-        rounds, foreseen = game.rounds_played, table.host.prompts.foresee()
-        assert table.host.prompts.foresee() == foreseen
+        rounds, foreseen = len(game.rulings), likely_next(table.host.evening)
+        assert likely_next(table.host.evening) == foreseen
         assert not (table.card and table.card["phrase"].casefold() in " ".join(foreseen).casefold())
         ready |= {sentence for line in foreseen for sentence in sentences(line)}
     assert len(late) < said / 10, late
@@ -114,7 +117,7 @@ def test_what_opens_a_ruling_is_ready_and_the_phrase_never_is(tmp_path, lang):
 def test_foreseeing_changes_nothing_that_is_said(tmp_path):
     plain, foreseeing = (seated(tmp_path / name, "en", "three alone") for name in ("plain", "foreseeing"))
     for _ in zip(moments(plain), moments(foreseeing), strict=True):
-        foreseeing.host.prompts.foresee()
+        likely_next(foreseeing.host.evening)
         assert foreseeing.said == plain.said
 
 
@@ -130,6 +133,6 @@ def test_no_sentence_of_a_game_would_be_obeyed_if_it_were_heard(tmp_path, lang, 
     table, obeyed = seated(tmp_path, lang, seating), set()
     for _ in moments(table):
         for sentence in sentences(table.heard):
-            if intent := understand(table.host.language, sentence, table.host.context()):
+            if intent := understand(table.host.evening.language, sentence, states.context(table.host.evening)):
                 obeyed.add((table.state, sentence, intent.command))
     assert not obeyed

@@ -6,14 +6,14 @@ from pathlib import Path
 import pytest
 
 from tests.support.table import TEAMS
-from voice_host.game.pieces import Team
+from tests.support.teams import make_team
 from voice_host.messages.intents import Command
 from voice_host.words.commands import Context, option
 from voice_host.words.language import load_language
 from voice_host.words.understanding import understand
 
 MANUAL = (Path(__file__).parents[2] / "docs" / "commands.md").read_text(encoding="utf-8")
-POLISH_TEAMS = (Team("Sowy", ("Ania", "Bartek")), Team("Lisy", ("Ola", "Tomek")))
+POLISH_TEAMS = (make_team("Sowy", ("Ania", "Bartek")), make_team("Lisy", ("Ola", "Tomek")))
 # The manual describes these in its table of states, or of doubts.
 ANSWERS = {Command.DECK, Command.PHRASE, Command.CLAIM, Command.UNCLEAR_CLAIM, Command.PLAYER, Command.PROTEST}
 

@@ -3,13 +3,13 @@
 import pytest
 
 from tests.support.table import THREE, board
-from voice_host.game.pieces import Agreement, Strictness, Team
-from voice_host.messages.events import Changed, Joined, SetUp
-from voice_host.messages.intents import Command, Intent
+from tests.support.teams import make_team
+from voice_host.game.pieces import Agreement
+from voice_host.messages.events import Joined, PawnsPlaced
 
-SIX = (Team("Owls", ("Ann", "Bob", "Ed")), Team("Foxes", ("Cy", "Di", "Flo")))
-FIVE = (Team("Owls", ("Ann", "Bob")), Team("Foxes", ("Cy", "Di", "Ed")))
-POLISH = (Team("Sowy", ("Ola", "Bartek", "Ewa")), Team("Lisy", ("Celina", "Darek", "Filip")))
+SIX = (make_team("Owls", ("Ann", "Bob", "Ed")), make_team("Foxes", ("Cy", "Di", "Flo")))
+FIVE = (make_team("Owls", ("Ann", "Bob")), make_team("Foxes", ("Cy", "Di", "Ed")))
+POLISH = (make_team("Sowy", ("Ola", "Bartek", "Ewa")), make_team("Lisy", ("Celina", "Darek", "Filip")))
 
 
 def lineup(t):
@@ -18,10 +18,6 @@ def lineup(t):
 
 def demonstrators(t, turns):
     return [t.miss().scene.played[-1].demonstrator for _ in range(turns)]
-
-
-def form(*teams, **more):
-    return SetUp(tuple((name, tuple(players.split())) for name, players in teams), Strictness.NORMAL, 0, **more)
 
 
 @pytest.mark.parametrize("spoken", [True, False])
@@ -43,7 +39,7 @@ def form(*teams, **more):
 def test_a_change_of_players_is_said_back_stored_and_undone(table, spoken, lang, said, expected, answer):
     t = table(teams=SIX if lang == "en" else POLISH, lang=lang, spoken=spoken).guess("4", "1")
     before, positions = lineup(t), t.positions
-    t.say(f"{t.host.language.host_word}, " * spoken + said)
+    t.say(f"{t.host.evening.language.host_word}, " * spoken + said)
     assert (lineup(t), t.positions, t.said[0]) == (expected, positions, answer)
     t.journal.close()
     t = table(resume=True, lang=lang)
@@ -112,14 +108,14 @@ def test_a_fourth_player_is_a_reason_to_start_again_in_teams(table, answer, expe
 
 
 def test_what_cannot_be_done_is_refused_with_its_reason(table):
-    full = tuple(Team(name, tuple(f"{name} {n}" for n in range(8))) for name in ("Owls", "Foxes"))
+    full = tuple(make_team(name, tuple(f"{name} {n}" for n in range(8))) for name in ("Owls", "Foxes"))
     assert "Sixteen" in table(teams=full).say("host, add Marta").heard
     t = table(teams=SIX)
     assert "already" in t.post(Joined("ANN")).heard
     assert "same team" in t.say("host, swap Ann and Bob").heard
-    assert "an hour" in t.post(Changed(Intent(Command.HOURGLASS, 0), t.scene.step)).heard
-    assert "not sure" in t.post(Changed(Intent(Command.MOVE_PAWN, 1, team=7), t.scene.step)).heard
-    assert t.host.turns.game.changes == ()
+    assert "an hour" in t.say("host, make it 5000 seconds").heard
+    assert "not sure" in t.post(PawnsPlaced({777: 1}, t.scene.step)).heard
+    assert t.host.evening.game.changes == ()
 
 
 def test_a_pawn_moved_by_hand_bumps_nobody_and_can_win(table):
@@ -148,7 +144,8 @@ def test_changes_can_be_made_in_a_break_but_not_with_a_card_out(table):
 
 
 def test_a_phone_that_joins_with_a_card_out_waits_for_the_ruling(table):
-    t = table().start_round().post(Joined("Marta", 1))
+    t = table().start_round()
+    t.post(Joined("Marta", t.id("Foxes")))
     assert (t.state, lineup(t), t.said) == ("performing", "Ann Bob | Cy Di", [])
     assert "Marta joins Foxes." in t.say("accept", "accept").said
     assert lineup(t) == "Ann Bob | Cy Di Marta"
@@ -156,7 +153,7 @@ def test_a_phone_that_joins_with_a_card_out_waits_for_the_ruling(table):
 
 def test_the_form_between_turns_is_one_change(table):
     t = table(teams=FIVE).guess().guess()
-    t.post(form(("Eagles", "Anna Bob Ed"), ("Foxes", "Cy Marta"), hourglass=45, renamed=(("Ann", "Anna"),)))
+    t.fill_in("Eagles: Ann>Anna Bob Ed", "Foxes: Cy +Marta", hourglass=45)
     assert (t.positions, lineup(t)) == ({"Eagles": 3, "Foxes": 4}, "Anna Bob Ed | Cy Marta")
     assert (t.demonstrator, t.scene.played[0].demonstrator, t.scene.agreement.hourglass) == ("Bob", "Anna", 45)
     assert "Di is out of the game." in t.said
@@ -165,13 +162,14 @@ def test_the_form_between_turns_is_one_change(table):
 
 def test_a_form_does_not_drop_somebody_who_joined_while_it_was_open(table):
     t = table().post(Joined("Marta"))
-    t.post(form(("Owls", "Ann Cy"), ("Foxes", "Bob Di"), players_before=frozenset(["Ann", "Bob", "Cy", "Di"])))
+    t.fill_in("Owls: Ann Cy", "Foxes: Bob Di", players_before=t.ids("Ann", "Bob", "Cy", "Di"))
     assert (lineup(t), "again" in t.heard) == ("Ann Bob Marta | Cy Di", True)
 
 
 def test_new_teams_after_the_finish_leave_the_result_alone(table):
     t = table(teams=FIVE, board=board(2)).guess()
-    assert t.say("host, Ed has left").said == ["Ed is out of the game."]
+    assert t.say("host, Ed has left").said == ["For the next game:", "Ed is out of the game."]
     t.say("host, Bob has left", "nobody")
     assert (t.state, t.positions) == ("choosing_deck", {"Ann": 0, "Cy": 0, "Di": 0})
-    assert [result.winners for result in t.journal.results()] == [("Owls",)]
+    _, finished = t.journal.results()
+    assert [team.names for team in finished.lineups[-1] if team.id in finished.winners] == [("Ann", "Bob")]

@@ -10,15 +10,19 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tests.support.table import THREE, Table
-from voice_host.game.pieces import Board, Colour, Phrase, Strictness, Team
+from tests.support.teams import make_team
+from voice_host.game.pieces import Board, Colour, Phrase, Strictness
+from voice_host.game.teams import players_of
+from voice_host.host import states
 from voice_host.messages.events import (
     CardShown,
-    Changed,
     Condition,
+    FormTeam,
     Health,
     Heard,
     Joined,
     Part,
+    PawnsPlaced,
     PhonesChanged,
     SetUp,
     Tapped,
@@ -33,7 +37,7 @@ WORDS = [f"zq{first}{second}" for first in "abcdefghijkl" for second in "mnoprst
 @st.composite
 def tables(draw):
     sizes = draw(st.lists(st.integers(2, 4), min_size=2, max_size=4))
-    teams = tuple(Team(f"T{t}", tuple(f"P{t}{p}" for p in range(size))) for t, size in enumerate(sizes))
+    teams = tuple(make_team(f"T{t}", tuple(f"P{t}{p}" for p in range(size))) for t, size in enumerate(sizes))
     words = iter(WORDS)
     return {
         "phrases": [Phrase(" ".join(next(words) for _ in range(n % 3 + 1)), open=n % 4 == 0) for n in range(60)],
@@ -48,9 +52,9 @@ def tables(draw):
 
 def change_at_random(t, chance):
     """By voice, by phone, or with the controls and the form of a big screen, whatever the state."""
-    players, teams, step = [player for team in t.teams.values() for player in team], list(t.teams), t.scene.step
-    one, other = chance.choices(players or ["nobody"], k=2)
-    team, new = chance.randrange(len(teams) or 1), f"New{chance.randrange(30)}"
+    players, step = [(player.id, player.name) for player in players_of(t.scene.party)], t.scene.step
+    one, other = chance.choices([id for id, _ in players] or [999], k=2)
+    team, new = chance.choice([team.id for team in t.scene.party] or [999]), f"New{chance.randrange(30)}"
     intents = [
         Intent(Command.JOIN, team=chance.choice([None, team]), names=(new,)),
         *[Intent(Command.LEAVE, players=(one,))] * 3,
@@ -68,14 +72,16 @@ def change_at_random(t, chance):
     ]
     intent, count, now = chance.choice(intents), chance.randint(2, 4), t.script.now
     chance.shuffle(players)
-    form = SetUp(tuple(("", tuple(players[n::count])) for n in range(count)), Strictness.NORMAL, 0)
+    form = SetUp(tuple(FormTeam("", tuple(players[n::count])) for n in range(count)), Strictness.NORMAL, 0)
     heard = Heard("", now, now, intent=replace(intent, addressed=True))
-    return t.post(chance.choice([*[heard, Changed(intent, step)] * 4, Joined(new, team), form]))
+    return t.post(
+        chance.choice([*[heard] * 7, PawnsPlaced({team: chance.randint(0, 25)}, step), Joined(new, team), form])
+    )
 
 
 def awaited(t):
     """The words for each answer. They count also while its button waits for a screen to show the card."""
-    answers = [each for each in t.host.buttons() if each.main and each.command != "same_as_last_time"]
+    answers = [each for each in states.buttons(t.host.evening) if each.main and each.command != "same_as_last_time"]
     return {each.label or each.ways[0]: each.command for each in answers}
 
 
@@ -86,7 +92,7 @@ def tap(t, button):
 def act_at_random(t, chance):
     buttons = [button for button in t.scene.buttons if button.command != "quit"]
     roll = chance.random()
-    if roll < (0.35 if t.host.turns.between_turns else 0.08):
+    if roll < (0.35 if t.host.evening.play.between_turns else 0.08):
         return change_at_random(t, chance)
     roll = chance.random()
     if roll < 0.5:
@@ -98,10 +104,10 @@ def act_at_random(t, chance):
     if roll < 0.8 and t.card:
         return t.say(chance.choice([t.card["phrase"], t.card["phrase"].split()[0], "banana"]))
     if roll < 0.84:
-        players = [player for team in t.teams.values() for player in team]
+        players = [player.id for player in players_of(t.scene.teams)]
         return t.post(PhonesChanged(frozenset(player for player in players if chance.random() < 0.7)))
     if roll < 0.86 and t.scene.secret:
-        return t.post(CardShown(t.scene.secret.viewing, chance.choice([None, t.demonstrator])))
+        return t.post(CardShown(t.scene.secret.viewing, chance.choice([None, t.scene.turn.demonstrator.id])))
     if roll < 0.88:
         return t.post(Health(Part.MICROPHONE, chance.choice([Condition.LOST, Condition.WORKING])))
     return t.wait(chance.choice([1, 3, 10, 31, 61]))
@@ -109,62 +115,68 @@ def act_at_random(t, chance):
 
 def expected_positions(before, scene):
     """The rules once more, written from the rule book and not from `game.rules`."""
-    played, at, finish = scene.played[-1], list(before.positions), scene.board.finish
+    played, at, finish = scene.played[-1], dict(zip(ids(before), before.positions, strict=True)), scene.board.finish
+    guessed_by = next((team.id for team in scene.teams if team.name == played.rival), played.team)
     alone, stride = len(scene.teams[0].players) == 1, played.deck + scene.agreement.pace
 
     def forward(team, fields):
         at[team] = min(at[team] + fields, finish)
-        for other in range(len(at)):
+        for other in at:
             if other != team and at[other] == at[team] != finish and not alone:
                 at[other] -= 1
 
     if played.outcome == "guessed" and alone:
         forward(played.team, stride)
-        forward(played.guessed_by, stride)
-    elif played.outcome == "guessed" and played.guessed_by == played.team:
+        forward(guessed_by, stride)
+    elif played.outcome == "guessed" and guessed_by == played.team:
         forward(played.team, 6 if played.open else stride)
     elif played.outcome == "guessed":
         assert played.open
-        forward(played.guessed_by, 4)
+        forward(guessed_by, 4)
         at[played.team] = max(0, at[played.team] - 2)
-    return tuple(at)
+    return tuple(at.values())
+
+
+def ids(scene):
+    return [team.id for team in scene.teams]
 
 
 def game_of(t):
-    return None if t.host.turns.phase == "setup" else t.host.turns.game
+    return None if t.host.evening.play.phase == "setup" else t.host.evening.game
 
 
 def check_party(scene):
-    players, sizes = [name for team in scene.teams for name in team.players], [len(t.players) for t in scene.teams]
+    players, sizes = [name for team in scene.teams for name in team.names], [len(t.players) for t in scene.teams]
     assert len(players) == len(set(players)) <= 16
     assert sizes == [1, 1, 1] or (2 <= len(sizes) <= 4 and min(sizes) >= 2)
     assert all(0 <= position <= scene.board.finish for position in scene.positions)
-    assert scene.winners or scene.turn.demonstrator in scene.teams[scene.turn.team].players
+    assert scene.winners or scene.turn.demonstrator in scene.teams[ids(scene).index(scene.turn.team)].players
     assert (scene.state == "finished") == bool(scene.winners) >= (scene.board.finish in scene.positions)
-    assert all(scene.positions[team] == max(scene.positions) for team in scene.winners)
+    assert all(scene.positions[scene.teams.index(team)] == max(scene.positions) for team in scene.winners)
 
 
 def check_rules(before, scene, was, game, history):
     """`history` has the teams, pawns and agreement from before each ruling and change that still stands."""
-    steps = game.rounds_played + len(game.changes)
+    steps = len(game.undo)
     if steps == 0 and was.winners and not game.winners and not any(scene.positions):  # a new game, or its first step
         history.clear()
     elif steps > len(history):
-        history += [(before.teams, before.positions, before.agreement), *[None] * (steps - len(history) - 1)]
+        history += [(before.party, before.positions, before.agreement), *[None] * (steps - len(history) - 1)]
     elif steps < len(history):
-        assert history.pop() in (None, (scene.teams, scene.positions, scene.agreement))
+        assert history.pop() in (None, (scene.party, scene.positions, scene.agreement))
     else:
         assert (scene.teams, scene.positions) == (before.teams, before.positions)
-    if game.rounds_played > was.rounds_played:
+    if len(game.rulings) > len(was.rulings):
+        place = ids(before).index(before.turn.team)
         assert scene.positions == expected_positions(before, scene)
-        assert scene.winners or scene.turn.team == (before.turn.team + 1) % len(scene.teams)
-        assert not scene.winners or scene.board.finish in scene.positions or before.turn.team == len(scene.teams) - 1, (
+        assert scene.winners or ids(scene).index(scene.turn.team) == (place + 1) % len(scene.teams)
+        assert not scene.winners or scene.board.finish in scene.positions or place == len(scene.teams) - 1, (
             "a game ends on time only with a lap"
         )
     elif before.secret and scene.secret:
         assert scene.teams == before.teams, "nobody who has seen the card becomes a guesser"
-    if scene.state == "memorising" and scene.positions[scene.turn.team]:
-        assert scene.turn.mode == scene.board.fields[scene.positions[scene.turn.team] - 1].mode
+    if scene.state == "memorising" and game.positions[scene.turn.team]:
+        assert scene.turn.mode == scene.board.fields[game.positions[scene.turn.team] - 1].mode
 
 
 def check_stored(t, game):
@@ -179,13 +191,13 @@ def check_secret(t, scene):
     if not scene.secret:
         return
     guessers = [
-        player
-        for index, team in enumerate(scene.teams)
+        player.id
+        for team in scene.teams
         for player in team.players
-        if player != scene.turn.demonstrator and (index == scene.turn.team or scene.turn.open or not t.card)
+        if player != scene.turn.demonstrator and (team.id == scene.turn.team or scene.turn.open or not t.card)
     ]
     roles = [TABLE, phone(None), *map(phone, guessers)]
-    if scene.state not in ("choosing_phrase", "memorising", "showing") and not t.host.card.peeking:
+    if scene.state not in ("choosing_phrase", "memorising", "showing") and not t.host.evening.peeking:
         roles.append(CARD_WINDOW)
     public = json.dumps([t.said, *(view(scene, role) for role in roles)])
     assert not [word for printed in scene.secret.phrases for word in printed.text.split() if word in public]

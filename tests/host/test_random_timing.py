@@ -5,7 +5,9 @@ import random
 import pytest
 
 from tests.support.table import OPEN, PHRASES, TEAMS, THREE, Slow, board
-from voice_host.host.effects import Say
+from voice_host.host import states
+from voice_host.host.party import changes as party_changes
+from voice_host.messages.effects import Say
 from voice_host.messages.events import CaughtUp, Condition, Health, Part, SpeechEnded
 from voice_host.messages.intents import Command, Intent
 
@@ -14,8 +16,8 @@ BY_THEMSELVES = ("memorising", "showing", "performing")
 
 def intents(host):
     """What the listener could report now. Changes of party need values, and have random games of their own."""
-    changes = {each.command for each in host.party.change_options()}
-    options = [each for each in host.options() if each.command not in changes]
+    changes = {move.option.command for move in party_changes.moves(host.evening)}
+    options = [each for each in states.options(host.evening) if each.command not in changes]
     weighted = [each for each in options for _ in range(8 if each.main else 1)]
     found = [Intent(each.command, each.value) for each in weighted]
     return [*found, Intent(Command.CALL, addressed=True), Intent(Command.NOT_UNDERSTOOD, addressed=True)]
@@ -29,7 +31,9 @@ def act_at_random(s, chance, earlier):
     roll, began = chance.random(), -chance.choice([0, 0, 0.5, 4])
     if roll < 0.45:
         intent = chance.choice(earlier if roll < 0.1 else intents(s.host))
-        if not (intent.command is Command.YES and s.host.question and not s.host.question.about):  # to "quit"
+        if not (
+            intent.command is Command.YES and s.host.evening.question and not s.host.evening.question.about
+        ):  # to "quit"
             s.hear("", began, intent=intent)
     elif roll < 0.55:
         s.hear("", began, intent=Intent(chance.choice([Command.ACCEPT, Command.FOUL])), doubtful=True)
@@ -54,9 +58,9 @@ def test_random_timing(table, seed):
         act_at_random(s, chance, earlier)
         earlier, scene = before, s.scene
         states.add(scene.state)
-        assert not (scene.sand and scene.sand.running and (scene.state != "performing" or s.host.question))
-        if s.host.speech.quiet and (
-            scene.state in BY_THEMSELVES or (s.host.turns.state == "confirming" and scene.turn.outcome)
+        assert not (scene.sand and scene.sand.running and (scene.state != "performing" or s.host.evening.question))
+        if s.host.evening.speech.quiet and (
+            scene.state in BY_THEMSELVES or (s.host.evening.play.state == "confirming" and scene.turn.outcome)
         ):
-            assert s.host.timers.next()
+            assert s.host.evening.timers.next()
     assert {"performing", "confirming", "paused"} <= states

@@ -7,10 +7,9 @@ import pytest
 from tests.support.table import TEAMS, THREE, board
 from voice_host.game import rules
 from voice_host.game.pieces import Agreement, Mode, Outcome, Phrase
-from voice_host.host.narrator import Narrator
-from voice_host.host.remarks import MOST_OF_A_KIND, Feat, next_remark, noticed, remarks_so_far
+from voice_host.host.voice.narration import remarked
+from voice_host.host.voice.remarks import MOST_OF_A_KIND, Feat, challengers, next_remark, noticed, remarks_so_far
 from voice_host.words.language import available, load_language
-from voice_host.words.lines import Lines
 
 DECKS = (3, 4, 5)
 
@@ -21,8 +20,9 @@ def new_game(teams=TEAMS, fields=49):
 
 def turn(game, deck, seconds=30.0, by=None, phrase="lighthouse"):
     """Deck 0 is a miss. With `by`, an open round that this team got."""
-    round = rules.begin_round(game, game.rounds_played, deck or 3, Phrase(phrase, open=by is not None), Mode.DRAW)
-    return rules.rule(game, round, Outcome.GUESSED if deck else Outcome.NO_POINTS, by, seconds)
+    round = rules.begin_round(game, len(game.rulings), deck or 3, Phrase(phrase, open=by is not None), Mode.DRAW)
+    team = None if by is None else game.teams[by].id
+    return rules.rule(game, round, Outcome.GUESSED if deck else Outcome.NO_POINTS, team, seconds)
 
 
 def played(*decks, fields=49):
@@ -76,9 +76,9 @@ def test_the_best_of_slow_guesses_is_no_record():
     assert feats(turn(three_guessed, 3, seconds=25)) == {}
 
 
-def test_a_team_that_goes_back_twice_is_named_once():
-    game = turn(replace(new_game(), positions=(9, 5)), 3, by=1)
-    _, bumped, further = narrator_for("en", new_game()).moves(game)
+def test_a_team_that_goes_back_twice_is_named_once(table):
+    game = turn(replace(new_game(), positions={TEAMS[0].id: 9, TEAMS[1].id: 5}), 3, by=1)
+    _, (_, bumped, further) = remarked(table().host.evening, game)
     assert "Owls" in bumped and further == "And further back, to field 6."
 
 
@@ -95,33 +95,29 @@ def random_game(chance, teams):
     """The game after each ruling."""
     game = new_game(teams)
     while not game.winners:
-        rivals = [team for team in range(len(teams)) if team != game.turn]
+        rivals = [place for place, team in enumerate(teams) if team.id != game.turn]
         by = chance.choice(rivals) if game.alone or chance.random() < 0.1 else None
-        game = turn(game, chance.choice([0, 0, *DECKS]), chance.uniform(1, 60), by, f"secret{game.rounds_played}")
+        game = turn(game, chance.choice([0, 0, *DECKS]), chance.uniform(1, 60), by, f"secret{len(game.rulings)}")
         yield game
 
 
-def remarks_of(narrator, game):
-    said = narrator.moves(game)[len(game.rulings[-1].steps) :]
-    if not game.winners:
-        narrator.turn(game, DECKS)
-    return said
+def commentator(evening):
+    def remarks_of(game):
+        nonlocal evening
+        evening, said = remarked(evening, game)
+        return said[len(game.rulings[-1].steps) :]
 
-
-def narrator_for(code, game):
-    narrator = Narrator(Lines(load_language(code), random.Random(0)))
-    narrator.turn(game, DECKS)
-    return narrator
+    return remarks_of
 
 
 @pytest.mark.parametrize("code", available())
-def test_remarks_are_short_and_apart_and_never_come_twice_or_name_a_phrase(code):
-    chance, kinds = random.Random(1), set()
+def test_remarks_are_short_and_apart_and_never_come_twice_or_name_a_phrase(table, code):
+    chance, kinds, evening = random.Random(1), set(), table(lang=code).host.evening
     for teams in [TEAMS, THREE] * 10:
-        narrator, said = narrator_for(code, new_game(teams)), {}
+        remarks_of, said = commentator(evening), {}
         for game in random_game(chance, teams):
-            if remark := remarks_of(narrator, game):
-                (said[game.rounds_played],) = remark
+            if remark := remarks_of(game):
+                (said[len(game.rulings)],) = remark
                 assert game.rulings[-1].outcome is Outcome.GUESSED
         assert len(set(said.values())) == len(said) > 2
         assert all(later - earlier >= 2 for earlier, later in pairwise([0, *said]))
@@ -132,32 +128,30 @@ def test_remarks_are_short_and_apart_and_never_come_twice_or_name_a_phrase(code)
     assert kinds == set(Feat)
 
 
-def test_a_resumed_game_goes_on_with_the_same_remarks():
-    moments = list(random_game(random.Random(2), TEAMS))
-    whole = narrator_for("en", new_game())
-    said = [remarks_of(whole, game) for game in moments]
-    resumed = narrator_for("en", moments[11])
-    assert [remarks_of(resumed, game) for game in moments[12:]] == said[12:]
+def test_a_resumed_game_goes_on_with_the_same_remarks(table):
+    moments, evening = list(random_game(random.Random(2), TEAMS)), table().host.evening
+    said = list(map(commentator(evening), moments))
+    resumed = commentator(replace(evening, remarks=remarks_so_far(moments[11], 5)))
+    assert list(map(resumed, moments[12:])) == said[12:]
     assert any(said[12:])
 
 
-def test_a_ruling_that_is_made_again_gets_no_second_remark():
-    narrator, game = narrator_for("en", new_game()), played(4, 4)
-    assert [len(remarks_of(narrator, game)) for _ in range(2)] == [1, 0]
+def test_a_ruling_that_is_made_again_gets_no_second_remark(table):
+    remarks_of, game = commentator(table().host.evening), played(4, 4)
+    assert [len(remarks_of(game)) for _ in range(2)] == [1, 0]
 
 
-def test_a_rematch_is_noticed_once_and_only_for_the_same_teams():
-    narrator, won = narrator_for("en", new_game()), played(5, fields=3)
-    narrator.finish(won)
-    assert len(narrator.copy().turn(new_game(THREE), DECKS)) == 2
-    rematch, *rest = narrator.turn(new_game(), DECKS)
+def test_a_rematch_is_noticed_once_and_only_for_the_same_teams(table):
+    assert challengers(played(5, fields=3), new_game(THREE)) == []
+    t = table(board=board(3)).guess().say("play again")
+    (rematch,) = [line for line in t.said if "rematch" in line or "settle" in line]
     assert "Foxes" in rematch and "Owls" not in rematch
-    assert len(rest) == len(narrator.turn(new_game(), DECKS)) == 2
+    assert rematch not in t.say("next player").said
 
 
 @pytest.mark.parametrize("code", available())
 def test_every_feat_has_wordings_enough(code):
-    remarks = load_language(code).data["remarks"]
+    remarks = load_language(code).remarks
     assert set(remarks) == set(Feat)
     for wordings in remarks.values():
         assert len({text.format(name="Ann", seconds="", phrases="") for text in wordings}) >= MOST_OF_A_KIND

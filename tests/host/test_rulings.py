@@ -3,7 +3,8 @@
 import pytest
 
 from tests.support.table import OPEN, Slow
-from voice_host.game.pieces import Outcome, Team
+from tests.support.teams import make_team
+from voice_host.game.pieces import Outcome
 from voice_host.messages.intents import Command, Intent
 
 FAINT_FOUL = {"intent": Intent(Command.FOUL), "doubtful": True}
@@ -159,7 +160,7 @@ def test_slips_from_the_sound_are_noted_in_a_describe_round(table, number, slips
 
 @pytest.mark.parametrize("said", ["Zoe", "two", "me!"])
 def test_an_unclear_claim_is_settled_by_the_teams_number(table, said):
-    t = table(OPEN, (Team("The Owls", ("Zoë", "Two")), Team("Foxes", ("Zoe", "Di")))).guess().say(said)
+    t = table(OPEN, (make_team("The Owls", ("Zoë", "Two")), make_team("Foxes", ("Zoe", "Di")))).guess().say(said)
     assert (t.state, t.said) == ("claiming", ["Which team? Say one for The Owls or two for Foxes."])
     assert t.say("two").positions == {"The Owls": 0, "Foxes": 4}
 
@@ -171,7 +172,7 @@ def test_a_name_still_claims_after_the_number_was_asked_for(table):
 @pytest.mark.parametrize("said", [["quit", "yes"], ["quit", "/wait 3", "yes"], ["pause", "quit", "yes"]])
 def test_quitting_keeps_a_ruling_that_is_about_to_stand(table, said):
     t = guessed(table).say(*said)
-    assert t.host.leaving
+    assert t.host.evening.leaving
     t.journal.close()
     assert table(resume=True).positions["Owls"] == 4
 

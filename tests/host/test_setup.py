@@ -1,7 +1,7 @@
 import pytest
 
 from voice_host.game.pieces import Agreement, Strictness
-from voice_host.messages.events import Joined, SetUp
+from voice_host.messages.events import Joined
 
 
 def sizes(t):
@@ -39,9 +39,9 @@ def test_what_a_flag_settled_is_not_asked(table):
 
 def test_the_form_replaces_the_questions(table):
     t = table(teams=())
-    assert t.post(SetUp((("", ("Ann", "Bob")), ("X", ("ann", "Di"))), Strictness.EXACT, 0)).state == "setup"
+    assert t.fill_in(": +Ann +Bob", "X: +ann +Di").state == "setup"
     assert "different" in t.heard
-    t.post(SetUp((("", ("Ann", "Bob")), ("Owls", ("Cy", "Di"))), Strictness.EXACT, 0))
+    t.fill_in(": +Ann +Bob", "Owls: +Cy +Di", strictness=Strictness.EXACT)
     assert (t.state, t.teams) == ("choosing_deck", {"Foxes": ["Ann", "Bob"], "Owls": ["Cy", "Di"]})
 
 

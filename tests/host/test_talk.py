@@ -5,9 +5,11 @@ import re
 import pytest
 
 from tests.support.table import OPEN, PHRASES, TEAMS, THREE, Slow, board
-from voice_host.game.pieces import Mode, Phrase, State, Team
-from voice_host.host.effects import Hush
-from voice_host.host.states import HARMLESS, STATES
+from tests.support.teams import make_team
+from voice_host.game.pieces import Mode, Phrase, State
+from voice_host.host import states
+from voice_host.host.states import HARMLESS
+from voice_host.messages.effects import Hush
 from voice_host.messages.events import Condition, Health, Part
 from voice_host.messages.intents import Command, Intent, Topic
 from voice_host.words.language import available
@@ -74,7 +76,7 @@ def test_host_always_gets_a_reply_with_what_can_be_said(table, state):
 @pytest.mark.parametrize("state", State)
 def test_every_harmless_command_is_answered_and_changes_nothing(table, state):
     t = table_in(table, state)
-    for command in (command for command in STATES[state].also if command in HARMLESS):
+    for command in (each.command for each in states.options(t.host.evening) if each.command in HARMLESS):
         s = Slow(t)
         before, after = s.scene, s.hear("", 0, intent=Intent(command))
         assert s.said, command
@@ -130,7 +132,7 @@ def test_each_lesson_is_taught_once(table, lang):
     t, said = table(lang=lang), []
     for line in ["4", "1", "/wait 78"] * 8:
         said += t.say(line).said
-    lessons = [t.host.language.data["lines"][f"teach_{lesson}"] for lesson in ("host", "undo", "pause")]
+    lessons = [t.host.evening.language.lines[f"teach_{lesson}"] for lesson in ("host", "undo", "pause")]
     assert [said.count(lesson) for lesson in lessons] == [1, 1, 1]
 
 
@@ -144,27 +146,31 @@ def test_the_host_says_when_its_model_has_come(table):
 def test_no_sentence_in_a_dispute_is_itself_a_command(table, lang, teams):
     """The second line of defence: it holds even where an echo gets past the listener."""
     t = table([OPEN[0], *PHRASES[1:]], teams, lang=lang, board=board(30, Mode.DESCRIBE))
-    host, obeyed = t.host.language.host_word, set()
+    host, obeyed = t.host.evening.language.host_word, set()
     word = {
-        command: t.host.language.data["commands"][command][0]
+        command: t.host.evening.language.commands[command][0]
         for command in ("accept", "foul", "protest", "unclear_claim")
     }
     endings = [["PHRASE", word["protest"]], [word["foul"]], ["/wait 60", word["protest"]], ["PHRASE", host, host]]
     for turn in range(4):
         t.start_round(str(4 - turn % 2), "3")
-        claimant = t.host.turns.game.teams[t.host.turns.game.turn - 1].name
+        claimant = t.game.teams[t.game.teams.index(t.game.playing) - 1].name
         for line in [host, f"{host}, zqx", *endings[turn], "/wait 15", word["unclear_claim"], claimant]:
             t.say(t.card["phrase"] if line == "PHRASE" else line)
             for sentence in re.split(r"[.?!]", t.heard):
-                intent = understand(t.host.language, sentence, t.host.context())
+                intent = understand(t.host.evening.language, sentence, states.context(t.host.evening))
                 if intent and intent.command not in (*HARMLESS, Command.NOT_UNDERSTOOD):
                     obeyed.add((t.state, sentence, intent.command))
     assert not obeyed
 
 
 def test_what_comes_of_a_question_that_is_passed_over_is_not_hushed(table):
-    s = Slow(table(teams=(Team("Owls", ("Ann", "Bob")), Team("Foxes", ("Cy", "Di", "Ed")))).say("host, Bob has left"))
-    assert s.host.question
+    s = Slow(
+        table(teams=(make_team("Owls", ("Ann", "Bob")), make_team("Foxes", ("Cy", "Di", "Ed")))).say(
+            "host, Bob has left"
+        )
+    )
+    assert s.host.evening.question
     assert s.hear("four", 0).state == "choosing_phrase"
     assert "Bob" in s.said[0]
     assert Hush() not in s.effects
@@ -181,4 +187,4 @@ def test_help_repeats_a_question_whose_answers_cannot_be_listed(table):
 @pytest.mark.parametrize("before", [[], ["pause"]])
 def test_carry_on_declines_to_quit(table, before):
     t = table().say(*before, "quit", "carry on")
-    assert (t.state, t.host.question, t.host.leaving) == ("choosing_deck", None, False)
+    assert (t.state, t.host.evening.question, t.host.evening.leaving) == ("choosing_deck", None, False)

@@ -4,7 +4,7 @@ import pytest
 
 from tests.support.table import Slow
 from voice_host.game.pieces import Outcome
-from voice_host.host.effects import Hush, Ring
+from voice_host.messages.effects import Hush, Ring
 from voice_host.messages.events import CaughtUp, Condition, Health, Part, PhonesChanged, Tapped, Typed, WindowChanged
 
 
@@ -64,12 +64,13 @@ def test_a_recogniser_that_never_answers_does_not_hang_the_game(table):
 
 
 def test_phones_spare_the_look_away_until_one_is_lost(table):
-    t = table().post(WindowChanged(True)).post(PhonesChanged(frozenset({"Ann", "Di"})))
+    t = table().post(WindowChanged(True))
+    t.post(PhonesChanged(t.ids("Ann", "Di")))
     for command in ("four", "one", "ready"):
         assert "look away" not in t.say(command).heard
         assert not t.scene.secret.on_card_window
     assert t.scene.secret.for_judges
-    assert "look away" in t.post(PhonesChanged(frozenset({"Ann"}))).heard
+    assert "look away" in t.post(PhonesChanged(t.ids("Ann"))).heard
     assert t.scene.secret.on_card_window
 
 

@@ -169,11 +169,11 @@ def test_next_player(table):
 
 def test_quit_asks_first(table):
     t = table().start_round().say("host quit").wait(10)
-    assert (t.host.leaving, t.seconds_left) == (False, 60)
+    assert (t.host.evening.leaving, t.seconds_left) == (False, 60)
     assert t.say("no").wait(1).seconds_left == 59
     assert t.say("host quit").wait(16).say("yes").seconds_left == 58
-    assert not t.say("host quit", "host quit").host.leaving
-    assert t.say("yes").host.leaving
+    assert not t.say("host quit", "host quit").host.evening.leaving
+    assert t.say("yes").host.evening.leaving
 
 
 def test_the_host_asks_once_more_with_the_choices(table):

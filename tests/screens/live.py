@@ -7,6 +7,7 @@ from dataclasses import replace
 
 from tests.screens.remote import PATIENCE, on_loopback
 from tests.screens.scenes import strings
+from voice_host.host.turn.card import is_awaited
 from voice_host.messages.events import PhonesChanged
 from voice_host.screens.server import Screens
 
@@ -17,7 +18,7 @@ class Evening:
     def __init__(self, table, *, phones=True):
         self.table, self.events, self.said = table, [], []
         self._queue = queue.SimpleQueue()
-        code = table.host.language.code
+        code = table.host.evening.language.code
         self.screens = Screens(code, strings(code), self._queue.put, float, phones=phones, port=None)
         self.urls = {name: on_loopback(url) for name, url in self.screens.urls.items()}
         self._show()
@@ -55,10 +56,14 @@ class Evening:
 
     def shown_on(self, *pages):
         for page in pages:
-            self.until(lambda page=page: page.evaluate("document.body.dataset.step") == str(self.table.host.step))
+            self.until(
+                lambda page=page: (
+                    page.evaluate("document.body.dataset.step") == str(self.table.host.evening.moment.step)
+                )
+            )
 
     def card_seen(self):
-        self.until(lambda: self.table.host.card.seen)
+        self.until(lambda: not is_awaited(self.table.host.evening))
 
     def press(self, page, name):
         """As a player does who has seen the button."""

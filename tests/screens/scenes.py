@@ -3,12 +3,13 @@
 import time
 from dataclasses import replace
 
-from voice_host.game.pieces import Agreement, Board, Colour, Mode, Outcome, State, Team
+from tests.support.teams import make_team
+from voice_host.game.pieces import Agreement, Board, Colour, Mode, Outcome, State
 from voice_host.messages.scene import Button, Played, Printed, Sand, Scene, Secret, Step, Turn
 from voice_host.words.language import load_language
 
 PHRASE = "zeppelin hangar"
-TEAMS = (Team("Owls", ("Ann", "Bob")), Team("Foxes", ("Cy", "Di")))
+TEAMS = (make_team("Owls", ("Ann", "Bob")), make_team("Foxes", ("Cy", "Di")))
 BOARD = Board(tuple(list(Colour)[index * 5 % 6] for index in range(49)))
 
 RULING = tuple(Button(command, command, main=True) for command in ("accept", "foul", "reject"))

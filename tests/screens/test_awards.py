@@ -1,10 +1,10 @@
 from tests.support.table import OPEN, THREE
-from voice_host.game.pieces import Team
-from voice_host.host.awards import awards_of
+from tests.support.teams import make_team
+from voice_host.host.voice.awards import awards_of
 
 
 def awards(t):
-    return {award.title: award.holders for award in awards_of(t.host.turns.game, t.host.narrator.lines)}
+    return {award.title: award.holders for award in awards_of(t.host.evening.game, t.host.evening.lines)}
 
 
 def test_an_open_round_that_a_rival_took_earns_its_demonstrator_nothing(table):
@@ -19,7 +19,7 @@ def test_among_three_every_guess_is_the_demonstrator_s_too(table):
 
 
 def test_a_tie_is_shared_however_many_are_in_it(table):
-    t = table(teams=tuple(Team(name, (f"{name}1", f"{name}2")) for name in "ABC"))
+    t = table(teams=tuple(make_team(name, (f"{name}1", f"{name}2")) for name in "ABC"))
     for deck, seconds in [("three", 4.6), ("four", 5), ("five", 5.4)]:
         t.start_round(deck).wait(seconds).say("accept").wait(3)
     assert list(awards(t).values()) == [("A1", "B1", "C1")] * 2

@@ -4,7 +4,8 @@ import pytest
 
 from tests.screens.live import PHONE, SIDEWAYS, SMALLEST, centre
 from tests.support.table import board
-from voice_host.game.pieces import Phrase, Team
+from tests.support.teams import make_team
+from voice_host.game.pieces import Phrase
 from voice_host.messages.events import Heard
 from voice_host.messages.intents import Command, Intent
 
@@ -63,7 +64,7 @@ def crowd(letters):
     def name(start):
         return f"{start} Ola Wojciechowska-Brzęczyszczykiewicz"[:letters]
 
-    return tuple(Team(name(team), tuple(name(team + seat) for seat in "abcd")) for team in "ABCD")
+    return tuple(make_team(name(team), tuple(name(team + seat) for seat in "abcd")) for team in "ABCD")
 
 
 @pytest.mark.parametrize(
@@ -86,9 +87,9 @@ def test_sixteen_long_names_and_the_longest_phrase_fit(evening, new_page, lang, 
             faults.extend((e.table.state, page.viewport_size, fault) for fault in page.evaluate(FAULTS, scrolls))
 
     def give(command, value=None, **how):
-        now = e.table.host.now
+        now = e.table.host.evening.now
         e.post(Heard("", now, now, intent=Intent(command, value, addressed=True), **how))
-        if e.table.host.card.is_out:
+        if e.table.host.evening.card_is_out:
             e.card_seen()
         look()
 

@@ -66,9 +66,9 @@ def test_a_number_is_read_to_its_end_and_y_and_n_answer_the_last_question(evenin
     expect(table.locator("#toasts")).to_have_text("Type a number from 3 to 16.")
     for keys, name in [("12", "players 12"), ("3", "loose"), ("2", "normal"), ("n", "no")]:
         e.until(lambda name=name: centre(table, f'[name="{name}"][aria-disabled="false"]'))
-        step = e.table.host.step
+        step = e.table.host.evening.moment.step
         table.keyboard.type(keys)
-        e.until(lambda step=step: e.table.host.step > step)
+        e.until(lambda step=step: e.table.host.evening.moment.step > step)
         e.shown_on(table)
     assert [(tap.command, tap.value) for tap in e.posted(Tapped)] == [
         *[("players", 12), ("loose", None), ("normal", None), ("no", None)]

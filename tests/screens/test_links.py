@@ -56,7 +56,7 @@ def test_a_link_cut_at_each_step_of_a_turn_never_costs_the_look_at_the_card(even
         if card_is_due:
             assert not e.table.scene.secret.on_card_window
             e.wait(30)
-            assert (e.table.state, host.card.is_out) == (state, True)
+            assert (e.table.state, host.evening.card_is_out) == (state, True)
             e.card_seen()
             assert "polar bear" in text(window, "#card")
             assert "look away" in " ".join(e.said[-2:])

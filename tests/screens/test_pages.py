@@ -12,7 +12,8 @@ from playwright.sync_api import expect
 from tests.screens.remote import PATIENCE, on_loopback
 from tests.screens.scenes import PHRASE, TEAMS, played, scene, secret, strings
 from tests.screens.wifi import WiFi
-from voice_host.game.pieces import Board, Colour, State, Team
+from tests.support.teams import make_team
+from voice_host.game.pieces import Board, Colour, State
 from voice_host.messages.scene import Award, Button, Sand
 
 PHONE = (390, 844)
@@ -77,7 +78,7 @@ def test_names_and_phrases_are_text(screens, visit):
     pages = [visit("card"), visit("join", *PHONE)]
     ruled = {"played": (played(markup, demonstrator=markup),), "awards": (Award(markup, markup),), "winners": (0,)}
     for state in (State.MEMORISING, State.FINISHED):
-        now = scene(state, teams=(Team(markup, (markup, "Bob")), TEAMS[1]), secret=secret(markup), **ruled)
+        now = scene(state, teams=(make_team(markup, (markup, "Bob")), TEAMS[1]), secret=secret(markup), **ruled)
         show(screens, now, *pages)
         for page in pages:
             expect(page.locator("body")).to_contain_text(markup)

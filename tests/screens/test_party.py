@@ -2,9 +2,10 @@
 
 from tests.screens.live import text
 from tests.screens.wiretap import Wiretap, leaked
-from voice_host.game.pieces import Phrase, Team
+from tests.support.teams import make_team
+from voice_host.game.pieces import Phrase
 
-SIX = (Team("Owls", ("Ann", "Bob", "Ed")), Team("Foxes", ("Cy", "Di", "Flo")))
+SIX = (make_team("Owls", ("Ann", "Bob", "Ed")), make_team("Foxes", ("Cy", "Di", "Flo")))
 WORDS = [Phrase(word) for word in ("aardvark", "bagpipes", "cormorant", "dulcimer", "eggplant", "flamingo")]
 
 
@@ -42,7 +43,7 @@ def test_who_joins_or_changes_team_gets_only_the_cards_of_the_other_side(evening
 
 
 def test_changes_on_the_table_screen(evening, new_page):
-    e, page = evening(teams=(SIX[0], Team("Foxes", ("Cy", "Di")))), new_page()
+    e, page = evening(teams=(SIX[0], make_team("Foxes", ("Cy", "Di")))), new_page()
     page.goto(e.urls["table"])
     e.reach("choosing_deck", page)
     e.say("host, open the form")
@@ -62,4 +63,4 @@ def test_changes_on_the_table_screen(evening, new_page):
     e.press(page, "player 1")
     e.until(lambda: e.table.teams == {"Owls": ["Ed", "Di"], "Foxes": ["Cy", "Marta"]})
     e.press(page, "last_round")
-    e.until(lambda: e.table.host.party.last_lap)
+    e.until(lambda: e.table.host.evening.game.last_lap)

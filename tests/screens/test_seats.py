@@ -2,7 +2,8 @@ import pytest
 
 from tests.screens.remote import Room, run, until
 from tests.screens.scenes import PHRASE, TEAMS, scene
-from voice_host.game.pieces import State, Team
+from tests.support.teams import make_team
+from voice_host.game.pieces import State
 from voice_host.messages.events import Joined, PhonesChanged
 
 
@@ -102,7 +103,7 @@ async def test_a_player_whose_team_changes_under_a_card_sees_nothing_of_it(scree
     async with Room(screens.urls) as room:
         bob = await room.seat("Bob")
         screens.show(scene(State.MEMORISING))
-        screens.show(scene(State.SHOWING, teams=(Team("Owls", ("Ann", "Cy")), Team("Foxes", ("Bob", "Di")))))
+        screens.show(scene(State.SHOWING, teams=(make_team("Owls", ("Ann", "Cy")), make_team("Foxes", ("Bob", "Di")))))
         await bob.sees(state="showing")
         assert PHRASE not in str(bob.messages)
 
@@ -128,7 +129,7 @@ async def test_seats_follow_the_teams_of_the_set_up(screens, events, monkeypatch
         screens.show(scene(State.SETUP))
         await early.sees(seats={"offered": ["Ann", "Bob", "Cy", "Di"], "may_join": True, "waiting": None})
         ann, di = await room.seat("Ann"), await room.seat("Di")
-        screens.show(scene(State.SETUP, teams=(Team("Bats", ("Cy", "Eve")), TEAMS[0])))
+        screens.show(scene(State.SETUP, teams=(make_team("Bats", ("Cy", "Eve")), TEAMS[0])))
         await di.sees(you=None)
         await until(lambda: ann.view["you"]["team"] == 1)
         assert phones(events) == {"Ann"}

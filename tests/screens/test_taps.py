@@ -55,7 +55,7 @@ def test_a_late_tap_or_key_does_nothing_at_any_change_of_state(evening, any_page
     for words, state in EVERY_CHANGE:
         aims = [page.evaluate(AIMED_AT) for page in pages]
         e.say(words)
-        if e.table.host.card.is_out:
+        if e.table.host.evening.card_is_out:
             e.card_seen()
         e.reach(state, *pages)
         for page, aimed_at in zip(pages, aims, strict=True):

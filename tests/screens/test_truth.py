@@ -9,7 +9,8 @@ from tests.screens.live import PHONE, centre, text
 from tests.screens.scenes import played, scene
 from tests.support.product import run
 from tests.support.table import TEAMS, board
-from voice_host.game.pieces import Phrase, State, Team
+from tests.support.teams import make_team
+from voice_host.game.pieces import Phrase, State
 from voice_host.messages.events import Condition, Drawn, Health, Part
 from voice_host.messages.scene import Award, Progress
 from voice_host.screens.recap_page import recap_page
@@ -125,7 +126,7 @@ def test_quitting_early_leaves_the_standings_on_the_screen(evening, new_page):
 def test_in_the_saved_page_all_text_stays_text(new_page):
     markup = '"><img src=x></style></title><script>'
     rounds = (played(markup, demonstrator=markup, rival=markup, drawing='[["\\"><img>", [1, "\\"><img>"]]]'),)
-    over = scene(State.FINISHED, teams=(Team(markup, (markup, "Bob")), TEAMS[1]), winners=(0,))
+    over = scene(State.FINISHED, teams=(make_team(markup, (markup, "Bob")), TEAMS[1]), winners=(0,))
     over = replace(over, played=(*rounds, played(drawing="[[")), awards=(Award(markup, markup),))
     page = new_page()
     page.set_content(recap_page(over, load_language("pl")))

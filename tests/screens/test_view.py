@@ -4,11 +4,12 @@ from dataclasses import replace
 import pytest
 
 from tests.screens.scenes import PHRASE, played, scene, secret
-from voice_host.game.pieces import Mode, State, Team
+from tests.support.teams import make_team
+from voice_host.game.pieces import Mode, State
 from voice_host.screens.view import CARD_WINDOW, TABLE, buttons, may_draw, phone, view
 
 ANN, BOB, CY = phone("Ann"), phone("Bob"), phone("Cy")  # Demonstrator, teammate, other team
-ALONE = tuple(Team(name, (name,)) for name in ("Ann", "Bob", "Cy"))
+ALONE = tuple(make_team(name, (name,)) for name in ("Ann", "Bob", "Cy"))
 NEVER_TOLD = [TABLE, BOB, phone(None), phone("Nobody"), phone("Cy", late=True), phone("Ann", late=True)]
 
 

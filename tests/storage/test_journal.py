@@ -79,7 +79,7 @@ def test_a_newer_store_is_refused_untouched(table, tmp_path):
     leave(table().guess())
     path = tmp_path / "data" / FILE
     with closing(sqlite3.connect(path)) as db:
-        db.execute("PRAGMA user_version = 3")
+        db.execute("PRAGMA user_version = 4")
     before = path.read_bytes()
     with pytest.raises(BadInput, match="newer"):
         table()

@@ -13,7 +13,7 @@ from itertools import pairwise
 from tests.support.product import environment
 from voice_host.game.pieces import EditKind
 from voice_host.game.teams import players_of
-from voice_host.host.change_lines import edit_line
+from voice_host.host.voice.edits import edit_line
 from voice_host.storage.journal import Journal
 from voice_host.words.language import load_language
 from voice_host.words.lines import Lines
@@ -55,7 +55,7 @@ CHANGES = [
     "host, be loose\n",
     f"host, last round\n{MORE_TIME}",
 ]
-LINES = Lines(load_language("en"), random.Random(0))
+LINES = Lines(load_language("en"))
 
 
 def regrouping(game):
@@ -113,13 +113,13 @@ def test_no_announced_ruling_or_change_is_lost_in_a_hundred_kills(tmp_path):
                 game = journal.unfinished().game
             assert warnings == []
             # One more may have been stored and not yet announced.
-            assert len(game.all_rulings) - stored_before - len(announced) in (0, 1)
-            for line, ruling in zip(announced, game.all_rulings[stored_before:], strict=False):
+            assert len(game.rulings) - stored_before - len(announced) in (0, 1)
+            for line, ruling in zip(announced, game.rulings[stored_before:], strict=False):
                 assert ruling.round.phrase.text in line["said"][0]
                 assert all(list(line["positions"].values())[step.team] == step.end for step in ruling.steps)
             changes = [edit_line(LINES, change.edits[0]) for change in game.changes]
             check_changes(changes_before, changes, talk.read_text().splitlines(), lines)
-            stored_before, changes_before = len(game.all_rulings), changes
+            stored_before, changes_before = len(game.rulings), changes
             mid_round += bool(lines and lines[-1]["card"])
     assert stored_before > 20
     assert mid_round > 20

@@ -3,11 +3,12 @@
 import sqlite3
 import stat
 from contextlib import closing
+from types import SimpleNamespace
 
 import pytest
 
-from tests.support.table import THREE
-from voice_host.storage import journal
+from tests.support.table import THREE, board
+from voice_host.storage import games, journal
 from voice_host.storage.database import FILE
 from voice_host.system.errors import BadInput
 
@@ -69,3 +70,32 @@ def test_only_the_owner_can_read_what_lets_the_screens_back_in(table, tmp_path):
     assert [stat.S_IMODE(path.stat().st_mode) for path in holders] == [0o600]
     stored = t.journal.unfinished()
     assert (stored.access, stored.phones) == ("second token", True)
+
+
+@pytest.fixture
+def disk(monkeypatch):
+    def add_wear(*arguments):
+        if disk.full:
+            raise sqlite3.OperationalError("database or disk is full")
+        real(*arguments)
+
+    real, disk = games.add_wear, SimpleNamespace(full=False)
+    monkeypatch.setattr(games, "add_wear", add_wear)
+    return disk
+
+
+def test_games_that_could_not_be_saved_go_with_the_next_save_that_works(table, disk):
+    t, disk.full = table(board=board(2)), True
+    t.guess().say("play again").miss().guess().say("play again")
+    disk.full = False
+    t.say("four")
+    assert [bool(result.winners) for result in t.journal.results()] == [False, True, True]
+    assert [len(t.journal._load(number).game.rulings) for number in (1, 2, 3)] == [1, 2, 0]
+    assert t.journal.unfinished(1) is None
+
+
+def test_the_table_is_told_when_the_evening_ends_with_games_unsaved(table, disk):
+    t, disk.full = table(board=board(2)), True
+    assert "could not save" in t.guess().say("play again", "quit", "yes").heard
+    t.journal.close()
+    assert "lost from the history: 2" in t.warnings[-1]

@@ -11,8 +11,9 @@ import pytest
 
 from tests.support.product import run
 from tests.support.table import TEAMS
-from voice_host.game import changes, rules
+from voice_host.game import rules
 from voice_host.game.pieces import Agreement, Strictness
+from voice_host.game.teams import rows_of
 from voice_host.storage import games
 from voice_host.storage.database import FILE
 
@@ -45,7 +46,7 @@ def test_version_1_lists_whole_and_is_migrated_by_its_first_write(store, table):
     check_history(path, "version-1-evenings")
     assert version(path) == 1
     t = table(resume=True)
-    assert (t.demonstrator, t.positions, version(path)) == ("Ed", {"Owls": 4, "Foxes": 0}, 2)
+    assert (t.demonstrator, t.positions, version(path)) == ("Ed", {"Owls": 4, "Foxes": 0}, 3)
     assert "Games won so far: Owls with 1 win, Foxes with none." in t.said
     check_history(path, "version-1-evenings")
     assert [t.miss("three").demonstrator for _ in range(4)] == ["Ann", "Cy", "Bob", "Di"]
@@ -67,10 +68,10 @@ def test_a_game_of_format_version_1_opens_whole(store, table):
     t = table(resume=True)
     assert (t.demonstrator, t.positions) == ("Di", {"Owls": 1, "Foxes": 4})
     assert (t.scene.agreement, t.scene.board.finish) == (Agreement(Strictness.LOOSE, 1), 21)
-    assert [(round.phrase, round.outcome, round.guessed_by, round.drawing) for round in t.scene.played] == [
-        ("żółw", "guessed", 0, "[]"),
+    assert [(round.phrase, round.outcome, round.rival, round.drawing) for round in t.scene.played] == [
+        ("żółw", "guessed", None, "[]"),
         ("polar bear", "foul", None, None),
-        ("fish and chips", "guessed", 1, None),
+        ("fish and chips", "guessed", "Foxes", None),
     ]
     assert t.start_round("three").card["phrase"] == "sofa"
     assert t.say("couch").state == "confirming"
@@ -79,9 +80,12 @@ def test_a_game_of_format_version_1_opens_whole(store, table):
 def test_a_game_of_format_version_2_opens_whole_and_can_be_undone_to_its_start(store, table):
     check_history(store("version-2"), "version-2")
     t = table(resume=True)
-    assert (t.state, t.host.turns.game.last_lap, t.host.party.seconds_left) == ("claiming", True, 1200)
+    assert (t.state, t.host.evening.game.last_lap, t.host.evening.game.seconds_left) == ("claiming", True, 1200)
     assert t.say("Cy").positions == {"Di": 3, "Anna": 1, "Cy": 3}
-    game = t.host.turns.game
+    game = t.host.evening.game
     while game.rulings or game.changes:
-        game = changes.taken_back(game) if changes.latest(game) else rules.take_back(game)
-    assert replace(game, seconds_played=0) == rules.new_game(TEAMS, game.board, Agreement(minutes=30))
+        game = rules.taken_back(game)
+    assert rows_of(game.teams) == rows_of(TEAMS)
+    assert replace(game, seconds_played=0) == rules.new_game(
+        game.teams, game.board, Agreement(minutes=30), game.last_id
+    )

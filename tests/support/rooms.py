@@ -13,7 +13,7 @@ from voice_host.hearing.audio import RATE
 from voice_host.hearing.engines import load_engine
 from voice_host.hearing.frontend import Frontend
 from voice_host.hearing.listener import BLOCK, Listener
-from voice_host.host.listening import Circumstances, context
+from voice_host.host.states import context_in
 from voice_host.judge.hearing import Judge
 from voice_host.messages.events import Heard
 from voice_host.models.finding import find_models
@@ -57,9 +57,9 @@ class Subject:
         return Hearing(self.language, self.engines, expected)
 
 
-def expectation(language, state=State.PERFORMING, phrase=None, strictness=Strictness.NORMAL, serial=0, **now):
+def expectation(language, state=State.PERFORMING, phrase=None, strictness=Strictness.NORMAL, serial=0, teams=()):
     phrase = Phrase(phrase) if isinstance(phrase, str) else phrase
-    return Expectation(context(language, state, Circumstances(**now)), phrase, strictness=strictness, serial=serial)
+    return Expectation(context_in(language, state, teams), phrase, strictness=strictness, serial=serial)
 
 
 class Hearing:

@@ -2,20 +2,23 @@
 
 import json
 
-from voice_host.game.pieces import Agreement, Board, Colour, Mode, Phrase, Strictness, Team
-from voice_host.host.effects import CatchUp, Say
+from tests.support.teams import make_team
+from voice_host.game.pieces import Agreement, Board, Colour, Mode, Phrase, Strictness
+from voice_host.game.teams import players_of
+from voice_host.host import states
+from voice_host.host.evening import Plan
 from voice_host.host.host import Host
-from voice_host.host.plan import Plan
 from voice_host.host.scenes import scene_of
 from voice_host.host.script import Script
-from voice_host.messages.events import CaughtUp, Heard, SpeechEnded
+from voice_host.messages.effects import CatchUp, Say
+from voice_host.messages.events import CaughtUp, FormTeam, Heard, SetUp, SpeechEnded
 from voice_host.storage.journal import Journal
 from voice_host.storage.records import CardChoice
 from voice_host.words.language import load_language
 from voice_host.words.understanding import understand
 
-TEAMS = (Team("Owls", ("Ann", "Bob")), Team("Foxes", ("Cy", "Di")))
-THREE = tuple(Team(name, (name,)) for name in ("Ann", "Bob", "Cy"))
+TEAMS = (make_team("Owls", ("Ann", "Bob")), make_team("Foxes", ("Cy", "Di")))
+THREE = tuple(make_team(name, (name,)) for name in ("Ann", "Bob", "Cy"))
 PHRASES = (Phrase("lighthouse"), Phrase("polar bear"), Phrase("fish and chips"))
 OPEN = tuple(Phrase(phrase.text, open=True) for phrase in PHRASES)
 
@@ -58,7 +61,41 @@ class Table:
 
     @property
     def scene(self):
-        return scene_of(self.host)
+        return scene_of(self.host.evening)
+
+    @property
+    def game(self):
+        return self.host.evening.game
+
+    def id(self, name):
+        """A player's or, failing that, a team's."""
+        teams = self.game.coming.teams
+        return next(each.id for each in (*players_of(teams), *teams) if each.name == name)
+
+    def ids(self, *names):
+        return frozenset(map(self.id, names))
+
+    def fill_in(self, *columns, strictness=Strictness.NORMAL, **more):
+        """A column is "Owls: Ann Bob>Rob +Marta": Bob is typed over, and Marta is on a new line.
+
+        The columns stand where the teams did when the form was opened.
+        """
+
+        def line(text):
+            old, _, new = text.removeprefix("+").partition(">")
+            return None if text.startswith("+") else self.id(old), new or old
+
+        teams = self.game.coming.teams
+        ids = [team.id for team in teams if len(team.players) > 1] + [None] * 4
+        rows = [column.split(":") for column in columns]
+        form = (
+            FormTeam(name, tuple(map(line, lines.split())), id) for (name, lines), id in zip(rows, ids, strict=False)
+        )
+        return self.post(SetUp(tuple(form), strictness, 0, **more))
+
+    def kill(self):
+        """Nothing more is written, and the system frees the lock."""
+        self.journal._entry.let_go()
 
     def say(self, *utterances):
         for utterance in utterances:
@@ -78,7 +115,7 @@ class Table:
         if self.state == "choosing_phrase":
             self.say(number)
         while self.state in ("memorising", "showing"):
-            self.say(self.host.language.data["commands"]["ready"][0])
+            self.say(self.host.evening.language.commands["ready"][0])
         assert self.state == "performing"
         return self
 
@@ -102,7 +139,7 @@ class Slow:
 
     @property
     def scene(self):
-        return scene_of(self.host)
+        return scene_of(self.host.evening)
 
     @property
     def said(self):
@@ -125,6 +162,6 @@ class Slow:
 
     def hear(self, text, began, guess=False, *, lasted=None, **more):
         """Something that began so many seconds from now, understood as the listener would unless `intent` is given."""
-        more.setdefault("intent", understand(self.host.language, text, self.host.context()))
+        more.setdefault("intent", understand(self.host.evening.language, text, states.context(self.host.evening)))
         ended = self.now if lasted is None else self.now + began + lasted
         return self.post(Heard(text, self.now + began, ended, guess, **more))

@@ -1,24 +1,24 @@
 """Situations at the table, and model-written utterances with what they mean there."""
 
+from dataclasses import replace
 from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
-from voice_host.game.pieces import State, Team
-from voice_host.host.listening import Circumstances, context
-from voice_host.host.states import STATES
+from tests.support.teams import make_team
+from voice_host.game.pieces import State
+from voice_host.host.states import context_in as context
 from voice_host.messages.intents import Command
 from voice_host.words.commands import Context, option
 from voice_host.words.language import load_language
 from voice_host.words.understanding import understand
 
 TEAMS = {
-    "en": (Team("Owls", ("Ann", "Bob")), Team("Foxes", ("Tom", "Priya"))),
-    "pl": (Team("Sowy", ("Ania", "Bartek")), Team("Lisy", ("Ola", "Tomek"))),
+    "en": (make_team("Owls", ("Ann", "Bob")), make_team("Foxes", ("Tom", "Priya"))),
+    "pl": (make_team("Sowy", ("Ania", "Bartek")), make_team("Lisy", ("Ola", "Tomek"))),
 }
-CHANGES = (
-    "join leave move_player swap rename move_pawn place_pawn hourglass pace strictness minutes last_round open_form"
-)
+# What counts in these states only at certain moments.
+AT_TIMES = {"choosing_deck": "accept foul reject", "finished": "accept foul reject", "confirming": "let_stand yes"}
 # The answers to the set-up's questions, and to those that stand over a state.
 ANSWERS = {
     "players": "players names same_as_last_time minutes",
@@ -59,17 +59,27 @@ def context_in(code, situation):
         teams = () if situation == "players" else TEAMS[code]
         return Context((*answers, *context(language, State.SETUP).options), teams)
     state = State(situation)
-    changes = tuple(option(language, Command(name), needs_host=True) for name in CHANGES.split())
-    timely = () if state is State.PERFORMING else STATES[state].at_times
-    return context(language, state, Circumstances(TEAMS[code], timely=timely, party=changes * STATES[state].changes))
+    usual = context(language, state, TEAMS[code])
+    timely = tuple(option(language, Command(name), offered=False) for name in AT_TIMES.get(state, "").split())
+    awaited = sum(each.main for each in usual.options)
+    return replace(usual, options=(*usual.options[:awaited], *timely, *usual.options[awaited:]))
 
 
-def written(intent):
+def written(intent, teams=(*TEAMS["en"], *TEAMS["pl"])):
     if not intent:
         return None
-    team = None if intent.team is None else f"@{intent.team}"
+    team = next((f"@{place % 2}" for place, each in enumerate(teams) if each.id == intent.team), None)
+    known = {player.id: player.name for each in teams for player in each.players}
     names = (f"+{name}" for name in intent.names)
-    parts = (intent.command, intent.value, *intent.players, *names, team, intent.strictness, intent.topic)
+    parts = (
+        intent.command,
+        intent.value,
+        *map(known.get, intent.players),
+        *names,
+        team,
+        intent.strictness,
+        intent.topic,
+    )
     return " ".join(str(part) for part in parts if part is not None)
 
 

@@ -10,8 +10,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tests.support.talk import TEAMS, context_in, meaning, rows, written
-from voice_host.game.pieces import State, Team
-from voice_host.host.listening import allows
+from tests.support.teams import make_team
+from voice_host.game.pieces import State
+from voice_host.host.evening import Move
+from voice_host.host.states import fitting
 from voice_host.messages.intents import Command
 from voice_host.words.commands import Context, claims, option
 from voice_host.words.language import available, load_language, system_language
@@ -105,7 +107,7 @@ def test_the_key_words_rule_a_round(code):
 
 
 def claim(text, *teams, code="en", **how):
-    language, teams = load_language(code), tuple(Team(name, tuple(players)) for name, *players in teams)
+    language, teams = load_language(code), tuple(make_team(name, tuple(players)) for name, *players in teams)
     others = (option(language, command) for command in (Command.NOBODY, Command.FOUL, Command.UNCLEAR_CLAIM))
     return written(understand(language, text, Context((*claims(language, teams), *others), teams), **how))
 
@@ -193,7 +195,8 @@ def test_any_text_gives_only_what_may_be_said_and_a_call_is_always_answered(data
     pieces = st.sampled_from([*sorted(vocabulary(language, context)), *",.?!'-", "4", "1.5", "9" * 30]) | st.text()
     text = " ".join(data.draw(st.lists(pieces, max_size=8)))
     found = understand(language, text, context)
-    assert not found or found.command in (Command.CALL, Command.NOT_UNDERSTOOD) or allows(context.options, found)
+    offered = [Move(each, None) for each in context.options]
+    assert not found or found.command in (Command.CALL, Command.NOT_UNDERSTOOD) or fitting(offered, found)
     assert understand(language, f"{language.host_word}, {text}", context).addressed
 
 

@@ -1,7 +1,6 @@
 """A language is checked as it is loaded. Its free texts have the English ones' keys, and only keys that are read."""
 
 import ast
-import random
 import re
 import shutil
 import string
@@ -157,12 +156,15 @@ def test_lines_fill_only_the_blanks_that_they_are_given(code, table):
 
 
 def test_polish_plurals():
-    lines = Lines(load_language("pl"), random.Random(0))
+    lines = Lines(load_language("pl"))
     assert [lines.count("fields", n) for n in (1, 2, 12, 22)] == ["jedno pole", "2 pola", "12 pól", "22 pola"]
     assert [lines.count("rounds", n) for n in (0, 2, 14, 23)] == ["0 rund", "dwie rundy", "14 rund", "23 rundy"]
 
 
 def test_a_line_is_not_worded_the_same_twice_running_and_names_stay_text():
-    lines = Lines(load_language("en"), random.Random(0))
-    said = [lines.line("phrase_was", phrase="{0.__class__}") for _ in range(20)]
+    lines = Lines(load_language("en"))
+    said = []
+    for _ in range(20):
+        said.append(lines.line("phrase_was", phrase="{0.__class__}"))
+        lines = lines.after(said[-1:])
     assert all(first != second and "{0.__class__}" in first for first, second in pairwise(said))

@@ -3,9 +3,11 @@ import copy
 import pytest
 
 from voice_host.game.pieces import Phrase, Strictness
+from voice_host.messages.events import Heard
 from voice_host.words import forms, sounds
 from voice_host.words.language import load_language
 from voice_host.words.matching import Guesses
+from voice_host.words.round_words import RoundWords
 
 
 def counts(code, phrase, said, strictness="normal", also=()):
@@ -111,10 +113,9 @@ def test_alternatives_count_only_when_loose():
 
 @pytest.mark.parametrize(("strictness", "second"), [(Strictness.NORMAL, False), (Strictness.LOOSE, True)])
 def test_only_loose_collects_words_across_utterances(strictness, second):
-    guesses = Guesses(load_language("en"), Phrase("polar bear"), strictness)
-    assert [guesses.hear("bears"), guesses.hear("polar")] == [False, second]
-    guesses.forget()
-    assert not guesses.hear("polar")
+    words, first = RoundWords(load_language("en"), Phrase("polar bear"), strictness).after(Heard("bears", 0, 0))
+    assert [first, words.after(Heard("polar", 0, 0))[1]] == ["none", "guess" if second else "none"]
+    assert words.forgotten().after(Heard("polar", 0, 0))[1] == "none"
 
 
 def test_forbidden_words_are_the_content_words_in_any_form():

@@ -19,7 +19,7 @@ from voice_host.cli.options import (
     language_for,
     settings_for,
 )
-from voice_host.storage.database import data_folder
+from voice_host.storage.folder import data_folder
 from voice_host.storage.journal import Journal
 from voice_host.storage.settings import Settings
 from voice_host.system.errors import Unavailable, warn

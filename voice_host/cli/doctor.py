@@ -15,7 +15,7 @@ from voice_host.cli.options import (
     language_for,
     settings_for,
 )
-from voice_host.storage.database import data_folder
+from voice_host.storage.folder import data_folder
 from voice_host.storage.settings import Settings, overridden
 from voice_host.system.errors import BadInput
 from voice_host.words.texts import localised

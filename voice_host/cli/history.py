@@ -1,7 +1,6 @@
 """`voice-host history`."""
 
 import json
-import random
 import sqlite3
 import sys
 from collections.abc import Iterator, Sequence
@@ -14,10 +13,10 @@ import typer
 from voice_host.cli.options import DataFolder, language_for
 from voice_host.game.awards import whole_seconds
 from voice_host.game.rules import Game, Ruling
-from voice_host.host.change_lines import edit_line, team_lines
+from voice_host.host.voice.edits import edit_line, team_lines
 from voice_host.storage import export, games, playing
-from voice_host.storage.database import FILE, Damaged, Locked, data_folder, shrink, transaction
-from voice_host.storage.journal import SET_ASIDE_GAMES
+from voice_host.storage.database import FILE, Damaged, Locked, set_aside, shrink, transaction
+from voice_host.storage.folder import SET_ASIDE, data_folder, erase
 from voice_host.storage.records import StoredGame
 from voice_host.storage.settings import read_settings
 from voice_host.system.errors import BadInput, warn
@@ -46,7 +45,7 @@ def history(
     if html and number is None:
         raise BadInput("--html needs a game's number; `voice-host history` lists them")
     folder = data_folder(data_dir)
-    lines = Lines(_language(folder), random.Random(0))
+    lines = Lines(_language(folder))
     try:
         if forget or forget_all:
             return _forget(folder, number, sure=yes)
@@ -109,10 +108,16 @@ def _load(folder: Path, number: int | None) -> list[StoredGame]:
 
 def _forget(folder: Path, number: int | None, *, sure: bool) -> None:
     """One game, or with None everything."""
-    with transaction(folder, write=False) as db:
-        numbers = _numbers(db, number)
     if number is None and not sure and not _confirmed():
         raise BadInput(localised("history.not_confirmed"))
+    try:
+        with transaction(folder, write=False) as db:
+            numbers = _numbers(db, number)
+    except Damaged:
+        if number is not None:
+            raise
+        numbers = []
+        set_aside(folder)
     with transaction(folder, write=True) as db:
         for each in numbers:
             if not playing.is_free(folder, each):
@@ -121,8 +126,8 @@ def _forget(folder: Path, number: int | None, *, sure: bool) -> None:
         if number is None:
             games.forget_wear(db)
     playing.forget(folder, number)
-    for path in folder.glob(SET_ASIDE_GAMES) if number is None else ():
-        path.unlink()
+    for path in [path for pattern in SET_ASIDE for path in folder.glob(pattern)] if number is None else ():
+        erase(path)
     try:
         shrink(folder)
     except sqlite3.Error as error:
@@ -139,15 +144,15 @@ def _confirmed() -> bool:
 
 def _headline(lines: Lines, stored: StoredGame) -> str:
     game = stored.game
-    won = "history.won" if game.board.finish in game.positions else "history.won_on_time"
-    winners = lines.listing([game.teams[team].name for team in game.winners])
+    won = "history.won" if game.finish_reached else "history.won_on_time"
+    winners = lines.listing([team.name for team in game.winners])
     return localised(
         "history.headline",
         number=stored.number,
         started=stored.started[:16].replace("T", " "),
         language=stored.language,
-        rounds=game.rounds_played,
-        standing=", ".join(f"{team.name} {place}" for team, place in zip(game.teams, game.positions, strict=True)),
+        rounds=len(game.rulings),
+        standing=", ".join(f"{team.name} {game.positions[team.id]}" for team in game.teams),
         result=localised(won, teams=winners) if winners else localised("history.unfinished"),
     )
 
@@ -156,8 +161,8 @@ def _recap(lines: Lines, stored: StoredGame) -> Sequence[str]:
     game = stored.game
     text = [_headline(lines, stored), "", *(_INDENT + line for line in team_lines(lines, game.teams)), ""]
     text += _changes(lines, game, 0)
-    for number, (part, ruling) in enumerate(game.rulings_with_parts, 1):
-        text += [_round(part, number, ruling), *_changes(lines, game, number)]
+    for number, ruling in enumerate(game.rulings, 1):
+        text += [_round(game, number, ruling), *_changes(lines, game, number)]
     return text
 
 
@@ -172,11 +177,11 @@ def _round(game: Game, number: int, ruling: Ruling) -> str:
     return localised(
         "history.round",
         number=number,
-        player=round.demonstrator,
-        phrase=round.phrase.text,
-        mode=localised(f"history.{round.mode}"),
+        player=game.player(round.demonstrator).name,
+        phrase=round.phrase.text if round.phrase else "–",
+        mode=localised(f"history.{round.mode}") if round.mode else "–",
         deck=round.deck,
         open=localised("history.open") * round.open,
-        outcome=localised(f"history.{ruling.outcome}", team=None if team is None else game.teams[team].name),
+        outcome=localised(f"history.{ruling.outcome}", team=None if team is None else game.team(team).name),
         seconds=whole_seconds(ruling.seconds),
     )

@@ -5,6 +5,7 @@ import sys
 import time
 from contextlib import ExitStack, closing
 from dataclasses import replace
+from itertools import count
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -26,10 +27,9 @@ from voice_host.cli.options import (
 )
 from voice_host.game import teams as seating
 from voice_host.game.changes import check_hourglass, check_minutes
-from voice_host.game.pieces import PACES, Agreement, Strictness, Team
-from voice_host.host.plan import Plan
-from voice_host.host.reseating import team_names
-from voice_host.storage.database import data_folder
+from voice_host.game.pieces import PACES, Agreement, Strictness, Teams
+from voice_host.host.evening import Plan
+from voice_host.storage.folder import data_folder
 from voice_host.storage.journal import Journal
 from voice_host.storage.records import CardChoice, StoredGame
 from voice_host.storage.settings import Settings, remember
@@ -122,21 +122,22 @@ def play(
         return live.run()
 
 
-def _teams(language: Language, teams: list[str] | None, players: str | None) -> tuple[Team, ...]:
+def _teams(language: Language, teams: list[str] | None, players: str | None) -> Teams:
     def names(text: str) -> tuple[str, ...]:
-        return tuple(" ".join(name.split()) for name in text.strip().removesuffix(",").split(","))
+        return tuple(map(seating.tidy, text.strip().removesuffix(",").split(",")))
 
     if teams and players is not None:
         raise BadInput("give either --team or --players, not both")
     if players is not None:
-        return seating.deal_teams(names(players), team_names(language))
-    formed = []
+        ids = count(1)
+        return seating.deal_teams(seating.players_named(names(players), ids), list(language.names), ids)
+    rows = []
     for text in teams or ():
         name, colon, members = text.partition(":")
         if not colon:
             raise BadInput(f'--team {text!r} has no players: write it like "Owls:Ann,Bob"')
-        formed.append(Team(" ".join(name.split()), names(members)))
-    if seating.play_alone(formed):
+        rows.append((seating.tidy(name), names(members)))
+    if seating.play_alone(formed := seating.teams_named(rows)):
         raise BadInput("a team needs at least 2 players; three who play alone are given with --players")
     return seating.checked(formed) if formed else ()
 
@@ -175,7 +176,7 @@ def _name_overruled(plan: Plan, stored: StoredGame, *, lang: str | None, dealt: 
     game, cards = stored.game, plan.cards
     differs = {
         "--lang": lang not in (None, stored.language),
-        "--players" if dealt else "--team": plan.teams not in ((), game.teams),
+        "--players" if dealt else "--team": seating.rows_of(plan.teams) not in ([], seating.rows_of(game.teams)),
         **{
             f"--{term}": getattr(plan.agreement, term) != getattr(game.agreement, term) for term in sorted(plan.settled)
         },

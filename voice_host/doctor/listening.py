@@ -12,8 +12,7 @@ from voice_host.game.pieces import Phrase, State, Strictness
 from voice_host.hearing.audio import decibels
 from voice_host.hearing.ears import Ears
 from voice_host.hearing.echo import EchoFilter
-from voice_host.host.listening import context
-from voice_host.host.round_words import RoundWords
+from voice_host.host.states import context_in
 from voice_host.live.room import open_sound
 from voice_host.messages.events import Condition, Event, Health, Heard, Part, SpeechEnded, SpeechStarted
 from voice_host.models.finding import Model
@@ -22,6 +21,7 @@ from voice_host.sound.tones import Samples
 from voice_host.storage.settings import Settings
 from voice_host.words.expectation import Expectation
 from voice_host.words.language import Language
+from voice_host.words.round_words import RoundWords
 from voice_host.words.texts import localised
 from voice_host.words.vocabulary import key_words
 
@@ -129,9 +129,11 @@ def _check_words(report: Checklist, session: _Session, language: Language, noise
             if not isinstance(event, Heard):
                 return False
             texts += [f'"{event.text}"'] * bool(event.text)
-            return round_words.verdict(event.text, event.intent, event.guess) == verdict
+            return round_words.after(event)[1] == verdict
 
-        session.ears.expect(Expectation(context(language, State.PERFORMING), phrase, serial=serial), time.monotonic())
+        session.ears.expect(
+            Expectation(context_in(language, State.PERFORMING), phrase, serial=serial), time.monotonic()
+        )
         session.blocks.clear()
         print("\n" + localised("listening.say", text=text), flush=True)
         is_heard, level = session.wait(_ANSWER_WITHIN, understood), session.level(98)

@@ -13,12 +13,13 @@ import numpy as np
 from voice_host.cards import built_in
 from voice_host.doctor import speed
 from voice_host.doctor.report import Checklist
-from voice_host.game.pieces import State, Team
+from voice_host.game.pieces import State
+from voice_host.game.teams import teams_named
 from voice_host.hearing.audio import RATE, Samples
 from voice_host.hearing.engine import Engine
 from voice_host.hearing.engines import load_engine
 from voice_host.hearing.listener import Listener, frames_of
-from voice_host.host.listening import Circumstances, context
+from voice_host.host.states import context_in
 from voice_host.messages.events import Heard
 from voice_host.messages.intents import Command
 from voice_host.models.finding import Model
@@ -72,8 +73,8 @@ def check(report: Checklist, language: Language, models: Sequence[Model], voice:
 
 def commands(language: Language) -> Iterator[Call]:
     """Each in its usual words, in a state where it counts."""
-    teams = tuple(Team(name, tuple(players)) for name, *players in language.doctor.teams)
-    states = [context(language, state, Circumstances(teams)) for state in State]
+    teams = teams_named((name, players) for name, *players in language.doctor.teams)
+    states = [context_in(language, state, teams) for state in State]
     others = [Context((option(language, command, main=True),), teams) for command in Command]
     seen = set()
     for now in (*states, *others):
@@ -117,7 +118,7 @@ def _spoken(language: Language, voice: str | None) -> list[tuple[Call, Samples]]
 
 
 def _cards(language: Language) -> list[Call]:
-    in_round = context(language, State.PERFORMING)
+    in_round = context_in(language, State.PERFORMING)
     return [
         Call(phrase.text, Expectation(in_round, phrase))
         for phrase in random.Random(0).sample(built_in(language.code), CARDS)

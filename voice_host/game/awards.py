@@ -3,12 +3,12 @@
 from collections import Counter
 from collections.abc import Iterable
 
-from voice_host.game.pieces import Mode, Outcome
+from voice_host.game.pieces import Mode, Outcome, Player, Team
 from voice_host.game.rules import Game, Ruling
 
 
 def guessed(game: Game) -> list[Ruling]:
-    return [ruling for ruling in game.all_rulings if ruling.outcome is Outcome.GUESSED]
+    return [ruling for ruling in game.rulings if ruling.outcome is Outcome.GUESSED]
 
 
 def whole_seconds(seconds: float) -> int:
@@ -24,30 +24,28 @@ def fastest_rounds(game: Game) -> list[Ruling]:
 
 
 def best_at(game: Game, mode: Mode) -> tuple[list[str], int]:
-    return _leaders(ruling.round.demonstrator for ruling in _earned(game) if ruling.round.mode is mode)
+    return _leaders(game.player(ruling.round.demonstrator) for ruling in _earned(game) if ruling.round.mode is mode)
 
 
 def most_bumps(game: Game) -> tuple[list[str], int]:
-    return _leaders(
-        game.teams[ruling.steps[0].team].name for ruling in game.rulings for step in ruling.steps if step.bumped
-    )
+    return _leaders(game.team(ruling.steps[0].team) for ruling in game.rulings for step in ruling.steps if step.bumped)
 
 
 def most_fouls(game: Game) -> tuple[list[str], int]:
-    return _leaders(ruling.round.demonstrator for ruling in game.all_rulings if ruling.outcome is Outcome.FOUL)
+    return _leaders(game.player(ruling.round.demonstrator) for ruling in game.rulings if ruling.outcome is Outcome.FOUL)
 
 
-def scored(game: Game, ruling: Ruling) -> bool:
+def scored(ruling: Ruling) -> bool:
     """Whether the Demonstrator's own pawn went forward."""
-    return ruling.outcome is Outcome.GUESSED and (game.alone or ruling.guessed_by == ruling.round.team)
+    return any(step.team == ruling.round.team and step.end > step.start for step in ruling.steps)
 
 
 def _earned(game: Game) -> list[Ruling]:
-    return [ruling for part, ruling in game.rulings_with_parts if scored(part, ruling)]
+    return list(filter(scored, game.rulings))
 
 
-def _leaders(names: Iterable[str]) -> tuple[list[str], int]:
-    """The names that come most often, and how often."""
-    counts = Counter(names)
+def _leaders(holders: Iterable[Player | Team]) -> tuple[list[str], int]:
+    """The names of those that come most often, and how often."""
+    counts = Counter(holders)
     most = max(counts.values(), default=0)
-    return [name for name, count in counts.items() if count == most], most
+    return [holder.name for holder, count in counts.items() if count == most], most

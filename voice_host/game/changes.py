@@ -3,16 +3,23 @@
 The functions that make a change give a draft. `recorded` turns any number of them into one step that can be undone.
 """
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator
 from dataclasses import replace
 
 from voice_host.game import lineup
-from voice_host.game.lineup import Teams
-from voice_host.game.pieces import LONGEST_GAME, LONGEST_HOURGLASS, Edit, EditKind, Team
-from voice_host.game.rules import START, Change, Game, Ruling, with_rulings
+from voice_host.game.pieces import (
+    LONGEST_GAME,
+    LONGEST_HOURGLASS,
+    Edit,
+    EditKind,
+    Player,
+    PlayerId,
+    Team,
+    TeamId,
+    Teams,
+)
+from voice_host.game.rules import START, Change, Deed, Game, done, highest_id, rule, taken_back
 from voice_host.game.teams import Refusal, Refused, checked, play_alone, players_of, team_of
-
-Renames = Mapping[str, str]
 
 
 def check_hourglass(seconds: float) -> float:
@@ -28,10 +35,9 @@ def check_minutes(minutes: float) -> float:
     return float(minutes)
 
 
-def with_pawn(game: Game, team: int, position: int) -> Game:
+def with_pawn(game: Game, team: TeamId, position: int) -> Game:
     """It bumps nobody, and stays on the board."""
-    position = max(START, min(position, game.board.finish))
-    return replace(game, positions=(*game.positions[:team], position, *game.positions[team + 1 :]))
+    return replace(game, positions={**game.positions, team: max(START, min(position, game.board.finish))})
 
 
 def with_minutes(game: Game, minutes: float) -> Game:
@@ -44,49 +50,54 @@ def with_last_lap(game: Game) -> Game:
     return game if game.last_lap else replace(game, final_lap=game.lap)
 
 
-def with_teams(game: Game, teams: Teams, renames: Renames | None = None) -> Game:
-    """The pawns stay, and so does everybody's place in the order of Demonstrators. Raises Refused."""
-    teams, game = checked(teams), _renamed(game, renames or {})
-    by_name = {team.name: team for team in teams}
-    if by_name.keys() == {team.name for team in game.teams}:
-        teams = tuple(by_name[team.name] for team in game.teams)
-    if _is_regrouped(game.teams, teams):
-        return _regrouped(game, teams)
-    queues = tuple(_queue(game, team, queue) for team, queue in zip(teams, game.queues, strict=True))
-    return replace(game, teams=teams, queues=queues)
+def with_teams(game: Game, teams: Teams) -> Game:
+    """The pawns stay, and so do the orders of teams and Demonstrators. Three who go into teams start again.
+
+    Raises Refused.
+    """
+    order, last = [team.id for team in game.teams], _last_turns(game)
+    teams = checked(sorted(teams, key=lambda team: order.index(team.id) if team.id in order else len(order)))
+    if play_alone(teams) and not game.alone:
+        teams = tuple(sorted(teams, key=lambda team: (team.ids[0] != game.demonstrator.id, last.get(team.ids[0], 0))))
+    staying, present = [team.id for team in teams if team.id in order], {one.id for one in players_of(teams)}
+    still_to_play = [team for team in staying if order.index(team) >= order.index(game.turn)]
+    return replace(
+        game,
+        teams=teams,
+        positions={team.id: _position(game, team) for team in teams},
+        turn=still_to_play[0] if still_to_play else teams[0].id,
+        lap=game.lap + bool(staying and not still_to_play),
+        queues={team.id: _queue(game, team, present) for team in teams},
+        last_id=highest_id(teams, game.last_id),
+        left=tuple(one for one in (*game.left, *players_of(game.teams)) if one.id not in present),
+        disbanded=(*game.disbanded, *(team for team in game.teams if team.id not in staying)),
+    )
 
 
-def recorded(game: Game, draft: Game, renames: Renames | None = None) -> Game:
-    """The draft, with its differences from the game as one more change. If there are none, the game itself."""
-    if not (edits := differences(game, draft, renames or {})):
-        return game
-    before = replace(game, rulings=(), earlier=(), changes=())
-    names = tuple(ruling.round.demonstrator for ruling in game.all_rulings) if renames else ()
-    return replace(draft, changes=(*game.changes, Change(game.rounds_played, edits, before, names)))
+def recorded(game: Game, draft: Game) -> Game:
+    """The draft, with its differences from the game as one more change. Raises Refused if there are none."""
+    change = Change(len(game.rulings), _some(differences(game, draft)), game.teams)
+    return done(game, Deed.CHANGE, replace(draft, changes=(*game.changes, change)))
 
 
-def latest(game: Game) -> Change | None:
-    """The last change, unless a round has been played since."""
-    return game.changes[-1] if game.changes and game.changes[-1].rounds == game.rounds_played else None
+def with_sequel(game: Game, draft: Game) -> Game:
+    """The same for a draft of the game that comes after a finished one."""
+    _some(differences(game.coming, draft))
+    return done(game, Deed.PLAN, replace(game, sequel=draft, last_id=draft.last_id))
 
 
-def taken_back(game: Game) -> Game:
-    """The game before its `latest` change. The time that has passed is not given back."""
-    change = game.changes[-1]
-    rulings = _shown_by(game.all_rulings, change.demonstrators) if change.demonstrators else game.all_rulings
-    return with_rulings(replace(change.before, changes=game.changes[:-1], seconds_played=game.seconds_played), rulings)
+def admitted_under_ruling(game: Game, player: Player, team: TeamId | None) -> Game:
+    """As if they had joined just before the last ruling, which stays the step that "undo" takes back."""
+    before, last = taken_back(game), game.rulings[-1]
+    joined = recorded(before, with_teams(before, lineup.added(before.teams, [player], team)))
+    return rule(joined, last.round, last.outcome, last.guessed_by, last.seconds)
 
 
-def renames_in(edits: Sequence[Edit]) -> dict[str, str]:
-    return {str(edit.old): str(edit.new) for edit in edits if edit.kind is EditKind.RENAMED}
-
-
-def differences(before: Game, after: Game, renames: Renames) -> tuple[Edit, ...]:
-    edits = list(team_differences(before.teams, after.teams, renames))
-    regrouped = _is_regrouped(before.teams, after.teams)
-    if not regrouped:
-        pawns = zip(after.teams, before.positions, after.positions, strict=True)
-        edits += [Edit(EditKind.PAWN, team=team.name, old=old, new=new) for team, old, new in pawns if old != new]
+def differences(before: Game, after: Game) -> tuple[Edit, ...]:
+    edits = list(team_differences(before.teams, after.teams))
+    for team in after.teams:
+        if (start := before.positions.get(team.id)) not in (None, end := after.positions[team.id]):
+            edits.append(Edit(EditKind.PAWN, team=team.name, old=start, new=end))
     for kind in (EditKind.HOURGLASS, EditKind.PACE, EditKind.STRICTNESS):
         if (old := getattr(before.agreement, kind)) != (new := getattr(after.agreement, kind)):
             edits.append(Edit(kind, old=old, new=new))
@@ -98,80 +109,59 @@ def differences(before: Game, after: Game, renames: Renames) -> tuple[Edit, ...]
     return tuple(edits)
 
 
-def team_differences(before: Teams, after: Teams, renames: Renames) -> Iterator[Edit]:
-    yield from (Edit(EditKind.RENAMED, old=old, new=new) for old, new in renames.items() if old != new)
-    before, regrouped = lineup.renamed(before, renames), _is_regrouped(before, after)
-    was, now = ({name: team for team, each in enumerate(teams) for name in each.players} for teams in (before, after))
-    if not regrouped:
-        pairs = zip(before, after, strict=True)
-        yield from (Edit(EditKind.TEAM_RENAMED, old=a.name, new=b.name) for a, b in pairs if a.name != b.name)
-    yield from (Edit(EditKind.LEFT, player, before[was[player]].name) for player in was if player not in now)
-    for player, team in now.items():
+def team_differences(before: Teams, after: Teams) -> Iterator[Edit]:
+    was, now = ({one.id: (one.name, team) for team in teams for one in team.players} for teams in (before, after))
+    for player, (name, _) in was.items():
+        if player in now and now[player][0] != name:
+            yield Edit(EditKind.RENAMED, old=name, new=now[player][0])
+    team_names = {team.id: team.name for team in before if team.names != (team.name,)}
+    for team in after:
+        if team_names.get(team.id, team.name) != team.name:
+            yield Edit(EditKind.TEAM_RENAMED, old=team_names[team.id], new=team.name)
+    yield from (Edit(EditKind.LEFT, name, team.name) for player, (name, team) in was.items() if player not in now)
+    for player, (name, team) in now.items():
         if player not in was:
-            yield Edit(EditKind.JOINED, player, after[team].name)
-        elif was[player] != team and not regrouped:
-            yield Edit(EditKind.MOVED, player, old=before[was[player]].name, new=after[team].name)
-    if regrouped:
+            yield Edit(EditKind.JOINED, name, team.name)
+        elif was[player][1].id != team.id and not is_regrouped(before, after):
+            yield Edit(EditKind.MOVED, name, old=was[player][1].name, new=team.name)
+    if is_regrouped(before, after):
         yield Edit(EditKind.REGROUPED, old=len(before), new=len(after))
 
 
-def _is_regrouped(before: Teams, after: Teams) -> bool:
-    return len(before) != len(after) or play_alone(before) != play_alone(after)
+def is_regrouped(before: Teams, after: Teams) -> bool:
+    return {team.id for team in before} != {team.id for team in after}
 
 
-def _renamed(game: Game, renames: Renames) -> Game:
-    """People keep their turns and awards under a new name."""
-    if not renames:
-        return game
-    names = [renames.get(ruling.round.demonstrator, ruling.round.demonstrator) for ruling in game.all_rulings]
-    rulings, earlier = _shown_by(game.all_rulings, names), len(game.earlier)
-    queues = tuple(tuple(renames.get(player, player) for player in queue) for queue in game.queues)
-    teams = lineup.renamed(game.teams, renames)
-    return replace(game, teams=teams, queues=queues, earlier=rulings[:earlier], rulings=rulings[earlier:])
+def _some(edits: tuple[Edit, ...]) -> tuple[Edit, ...]:
+    if not edits:
+        raise Refused(Refusal.NO_CHANGE, "nothing would change")
+    return edits
 
 
-def _shown_by(rulings: Sequence[Ruling], demonstrators: Sequence[str]) -> tuple[Ruling, ...]:
-    pairs = zip(rulings, demonstrators, strict=True)
-    return tuple(replace(ruling, round=replace(ruling.round, demonstrator=name)) for ruling, name in pairs)
+def _last_turns(game: Game) -> dict[PlayerId, int]:
+    return {ruling.round.demonstrator: place for place, ruling in enumerate(game.rulings, 1)}
 
 
-def _last_turns(game: Game) -> dict[str, int]:
-    return {ruling.round.demonstrator: place for place, ruling in enumerate(game.all_rulings, 1)}
+def _queue(game: Game, team: Team, present: set[PlayerId]) -> tuple[PlayerId, ...]:
+    """Whoever is up next stays so, and a newcomer takes the place of somebody who leaves.
 
-
-def _queue(game: Game, team: Team, before: Sequence[str]) -> tuple[str, ...]:
-    """Whoever is up next stays so. Somebody new to the team goes behind those who have waited at least as long."""
-    queue, last = [player for player in before if player in team.players], _last_turns(game)
+    Anybody else who is new to the team goes behind those who have waited at least as long.
+    """
+    last, known = _last_turns(game), {player.id for player in players_of(game.teams)}
+    newcomers = (player for player in team.ids if player not in known)
+    places = [player if player in present else next(newcomers, player) for player in game.queues.get(team.id, ())]
+    queue = [player for player in places if player in team.ids]
     staying = len(queue)
-    for player in team.players:
+    for player in team.ids:
         if player not in queue:
             waited = [place for place, other in enumerate(queue, 1) if last.get(other, 0) <= last.get(player, 0)]
             queue.insert(max(waited, default=min(staying, 1)), player)
     return tuple(queue)
 
 
-def _regrouped(game: Game, teams: Teams) -> Game:
-    """Three who go into teams start again. Otherwise the race goes on from where it is."""
-    old = {team.name: index for index, team in enumerate(game.teams)}
-    if play_alone(teams):
-        last = _last_turns(game)
-        teams = tuple(sorted(teams, key=lambda team: (team.name != game.demonstrator, last.get(team.name, 0))))
-    still_to_play = [index for index, team in enumerate(teams) if old.get(team.name, -1) >= game.turn]
-    ends_lap = not still_to_play and any(team.name in old for team in teams)
-    return replace(
-        game,
-        teams=teams,
-        positions=tuple(START if game.alone else _position(game, team, old.get(team.name)) for team in teams),
-        turn=still_to_play[0] if still_to_play else 0,
-        queues=tuple(_queue(game, team, game.queues[old[team.name]] if team.name in old else ()) for team in teams),
-        rulings=(),
-        earlier=game.all_rulings,
-        final_lap=None if game.final_lap is None else game.final_lap - game.lap - ends_lap,
-    )
-
-
-def _position(game: Game, team: Team, same: int | None) -> int:
+def _position(game: Game, team: Team) -> int:
     """A new team starts level with the rearmost of those that its players come from."""
-    present = players_of(game.teams)
-    sources = [team_of(game.teams, player) for player in team.players if player in present] if same is None else [same]
-    return min((game.positions[source] for source in sources), default=min(game.positions))
+    if team.id in game.positions or game.alone:
+        return game.positions.get(team.id, START)
+    sources = [team_of(game.teams, one.id) for one in players_of(game.teams) if one.id in team.ids]
+    return min(game.positions[source.id] for source in sources or game.teams)

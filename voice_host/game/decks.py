@@ -25,13 +25,15 @@ def key(phrase: Phrase) -> str:
 
 @dataclass(frozen=True)
 class Decks:
+    """With no piles at all the table has cards of its own, which the host never sees."""
+
     piles: Mapping[int, tuple[Phrase, ...]]  # shuffled; an empty deck has none
     wear: Mapping[str, Wear]  # by `key`, across evenings
     favoured: frozenset[str] = frozenset()  # the players' own: being passed over does not send them to the bottom
 
     @property
     def offered(self) -> tuple[int, ...]:
-        return tuple(self.piles)
+        return tuple(self.piles) or DECKS
 
 
 def shuffle_decks(

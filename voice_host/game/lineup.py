@@ -1,23 +1,21 @@
 """Moving people between teams. A result may leave a team short: `vacancy` finds that, and `filled` mends it."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterable
+from dataclasses import replace
 
-from voice_host.game.pieces import Team
-from voice_host.game.teams import FEWEST_PLAYERS, FEWEST_TEAMS, check_count, each_alone, play_alone, players_of
-
-Teams = tuple[Team, ...]
+from voice_host.game.pieces import Player, PlayerId, Team, TeamId, Teams
+from voice_host.game.teams import FEWEST_PLAYERS, FEWEST_TEAMS, Ids, check_count, each_alone, play_alone, players_of
 
 
-def added(teams: Teams, players: Sequence[str], to: int | None = None) -> Teams:
+def added(teams: Teams, players: Iterable[Player], to: TeamId | None = None) -> Teams:
     """With no team given, each goes to the smallest."""
     for player in players:
-        sizes = [len(team.players) for team in teams]
-        index = sizes.index(min(sizes)) if to is None else to
-        teams = (*teams[:index], Team(teams[index].name, (*teams[index].players, player)), *teams[index + 1 :])
+        chosen = to or min(teams, key=lambda team: len(team.players)).id
+        teams = tuple(replace(team, players=(*team.players, player)) if team.id == chosen else team for team in teams)
     return teams
 
 
-def removed(teams: Teams, players: Collection[str]) -> Teams:
+def removed(teams: Teams, players: Collection[PlayerId]) -> Teams:
     """A team that everybody has left is gone too, unless the game needs it."""
     teams = _without(teams, players)
     check_count(len(players_of(teams)))
@@ -26,40 +24,48 @@ def removed(teams: Teams, players: Collection[str]) -> Teams:
     return teams
 
 
-def moved(teams: Teams, player: str, to: int) -> Teams:
-    return teams if player in teams[to].players else added(_without(teams, [player]), [player], to)
+def moved(teams: Teams, player: Player, to: TeamId) -> Teams:
+    stays = any(team.id == to and player in team.players for team in teams)
+    return teams if stays else added(_without(teams, [player.id]), [player], to)
 
 
-def swapped(teams: Teams, one: str, other: str) -> Teams:
-    return renamed(teams, {one: other, other: one})
+def swapped(teams: Teams, one: Player, other: Player) -> Teams:
+    partner = {one: other, other: one}
+    return tuple(replace(team, players=tuple(partner.get(each, each) for each in team.players)) for team in teams)
 
 
-def renamed(teams: Teams, names: Mapping[str, str]) -> Teams:
-    """No team shares a name with a player, but for one who plays alone. So `names` may hold both kinds."""
-    return tuple(Team(names.get(t.name, t.name), tuple(names.get(name, name) for name in t.players)) for t in teams)
+def renamed(teams: Teams, whom: PlayerId | TeamId, name: str) -> Teams:
+    """Somebody who plays alone shares the name with their team."""
+
+    def of(team: Team) -> Team:
+        both = team.names == (team.name,) and whom in (team.id, *team.ids)
+        players = tuple(replace(one, name=name) if both or one.id == whom else one for one in team.players)
+        return Team(team.id, name if both or team.id == whom else team.name, players)
+
+    return tuple(map(of, teams))
 
 
-def vacancy(teams: Teams) -> int | None:
+def vacancy(teams: Teams) -> Team | None:
     """A team that is too small to play."""
-    return None if play_alone(teams) else next((i for i, team in enumerate(teams) if len(team.players) < 2), None)
+    return None if play_alone(teams) else next((team for team in teams if len(team.players) < 2), None)
 
 
-def spare_players(teams: Teams) -> list[str]:
+def spare_players(teams: Teams) -> list[Player]:
     """Those whose team could do without them. The last is the largest team's last."""
     return players_of(sorted((team for team in teams if len(team.players) > 2), key=lambda team: len(team.players)))
 
 
-def filled(teams: Teams) -> Teams:
+def filled(teams: Teams, ids: Ids) -> Teams:
     """Fill a vacancy with a spare player. If there is none, the team breaks up, and a last three play alone."""
-    if len(players := players_of(teams)) == FEWEST_PLAYERS:
-        return each_alone(players)
-    while (short := vacancy(teams)) is not None:
+    if len(players := players_of(teams)) == FEWEST_PLAYERS and not play_alone(teams):
+        return each_alone(players, ids)
+    while short := vacancy(teams):
         if spare := spare_players(teams):
-            teams = moved(teams, spare[-1], short)
+            teams = moved(teams, spare[-1], short.id)
         else:
-            teams = added(teams[:short] + teams[short + 1 :], teams[short].players)
+            teams = added(tuple(team for team in teams if team != short), short.players)
     return teams
 
 
-def _without(teams: Teams, players: Collection[str]) -> Teams:
-    return tuple(Team(team.name, tuple(name for name in team.players if name not in players)) for team in teams)
+def _without(teams: Teams, players: Collection[PlayerId]) -> Teams:
+    return tuple(replace(team, players=tuple(one for one in team.players if one.id not in players)) for team in teams)

@@ -1,68 +1,35 @@
-"""The states of a game, and the one table of transitions between them."""
+"""The states of a game, and the one table of transitions between them.
 
-from dataclasses import replace
-from functools import partial
+Each function takes a `Play` and gives the next. It makes the change, and the table says which state that leads to.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from types import SimpleNamespace
 
 from transitions import Machine
 
-from voice_host.game import changes, rules
+from voice_host.game import rules
 from voice_host.game.decks import Decks, top_card, top_phrase, worn
-from voice_host.game.pieces import Colour, Mode, Outcome, Phrase, State
-from voice_host.game.rules import Game, Round
-
-S = State
-PAUSABLE: list[State] = [state for state in State if state not in (S.PAUSED, S.FINISHED)]
-
-# fmt: off
-# The first row that fits is taken. "resume" leads back from the pause to the state that was left.
-TABLE: list[tuple[str, list[State], State, str | None, str | None]] = [
-    # trigger       from                                          to                 if               does
-    ("begin",       [S.SETUP],                                    S.FINISHED,        "_is_won",       "_seat"),
-    ("begin",       [S.SETUP, S.CHOOSING_DECK],                   S.CLAIMING,        "_awaits_claim", "_seat"),
-    ("begin",       [S.SETUP, S.CHOOSING_DECK, S.FINISHED],       S.CHOOSING_DECK,   None,            "_seat"),
-    ("change",      [S.CHOOSING_DECK, S.FINISHED, S.PAUSED],      S.FINISHED,        "_is_won",       "_change"),
-    ("change",      [S.CHOOSING_DECK, S.FINISHED],                S.CHOOSING_DECK,   None,            "_change"),
-    ("change",      [S.PAUSED],                                   S.PAUSED,          None,            "_change"),
-    ("pass_over",   [S.CHOOSING_DECK],                            S.FINISHED,        "_passing_ends", "_pass_over"),
-    ("pass_over",   [S.CHOOSING_DECK],                            S.CHOOSING_DECK,   None,            "_pass_over"),
-    ("pick_deck",   [S.CHOOSING_DECK],                            S.CHOOSING_PHRASE, "_on_start",     "_deal_card"),
-    ("pick_deck",   [S.CHOOSING_DECK],                            S.MEMORISING,      None,            "_deal_phrase"),
-    ("pick_phrase", [S.CHOOSING_PHRASE],                          S.MEMORISING,      None,            "_pick"),
-    ("ready",       [S.MEMORISING],                               S.PERFORMING,      "_is_open",      None),
-    ("ready",       [S.MEMORISING],                               S.SHOWING,         None,            None),
-    ("ready",       [S.SHOWING],                                  S.PERFORMING,      None,            None),
-    ("end_round",   [S.PERFORMING, S.CONFIRMING],                 S.CONFIRMING,      None,            "_propose"),
-    ("reject",      [S.CONFIRMING, S.CLAIMING],                   S.PERFORMING,      None,            "_withdraw"),
-    ("rule",        [S.CONFIRMING],                               S.CLAIMING,        "_is_unclaimed", "_await_claim"),
-    ("rule",        [S.CONFIRMING, S.CLAIMING],                   S.FINISHED,        "_wins",         "_rule"),
-    ("rule",        [S.CONFIRMING, S.CLAIMING],                   S.CHOOSING_DECK,   None,            "_rule"),
-    ("undo",        [S.CHOOSING_PHRASE, S.MEMORISING, S.SHOWING], S.CHOOSING_DECK,   None,            "_clear"),
-    ("undo",        [S.CHOOSING_DECK, S.FINISHED],                S.CONFIRMING,      "_may_reopen",   "_take_back"),
-    ("pause",       PAUSABLE,                                     S.PAUSED,          None,            "_note_state"),
-]
-# fmt: on
+from voice_host.game.pieces import Colour, Mode, Outcome, Phrase, PlayerId, State, TeamId
+from voice_host.game.rules import Deed, Game, Round, Ruling
 
 
-class Turns:
-    """Holds the frozen game and moves it on. It is not thread-safe: one thread owns it."""
+@dataclass(frozen=True)
+class Play:
+    """A game, and where its turn stands."""
 
-    state: State
-    game: Game  # set by `begin`
-
-    def __init__(self, decks: Decks) -> None:
-        self.decks = decks
-        self.paused_in = State.SETUP
-        self.serial = 0
-        self.deck: int | None = None
-        self.card: tuple[Phrase, ...] = ()  # six to pick from, on the start field
-        self.round: Round | None = None
-        self.outcome: Outcome | None = None  # what is about to stand
-        self.seconds = 0.0
-        machine = Machine(self, states=State, initial=State.SETUP, auto_transitions=False, model_override=True)
-        for trigger, sources, dest, condition, action in TABLE:
-            machine.add_transition(trigger, [*sources], dest, conditions=condition, before=action)
-        for state in PAUSABLE:
-            machine.add_transition("resume", State.PAUSED, state, conditions=partial(self._is_paused_in, state))
+    game: Game
+    decks: Decks
+    state: State = State.SETUP
+    paused_in: State = State.SETUP
+    serial: int = 0  # of the last card that was drawn
+    deck: int | None = None
+    dealt_at: int = 0  # the height of the undo stack when it was
+    card: tuple[Phrase, ...] = ()  # six to pick from, on the start field
+    round: Round | None = None
+    outcome: Outcome | None = None  # what is about to stand
+    seconds: float = 0.0  # that the round took
 
     @property
     def phase(self) -> State:
@@ -75,109 +42,161 @@ class Turns:
         return self.phase in (State.CHOOSING_DECK, State.FINISHED)
 
     @property
-    def may_reopen(self) -> bool:
-        """Whether the last thing that happened in the game is a ruling."""
-        return bool(self.game.rulings) and not changes.latest(self.game)
+    def is_open(self) -> bool:
+        return self.round.open if self.round else self.game.alone
 
-    # The machine replaces these. Each says whether a row of the table was taken.
-    # fmt: off
-    def begin(self, game: Game) -> bool: raise NotImplementedError
-    def change(self, game: Game) -> bool: raise NotImplementedError
-    def pass_over(self) -> bool: raise NotImplementedError
-    def pick_deck(self, deck: int) -> bool: raise NotImplementedError
-    def pick_phrase(self, number: int) -> bool: raise NotImplementedError
-    def ready(self) -> bool: raise NotImplementedError
-    def end_round(self, outcome: Outcome, seconds: float) -> bool: raise NotImplementedError
-    def reject(self) -> bool: raise NotImplementedError
-    def rule(self, outcome: Outcome, guessed_by: int | None) -> bool: raise NotImplementedError
-    def undo(self) -> bool: raise NotImplementedError
-    def pause(self) -> bool: raise NotImplementedError
-    def resume(self) -> bool: raise NotImplementedError
-    # fmt: on
+    @property
+    def to_keep(self) -> Game:
+        """The game as it would go on after a restart."""
+        if self.round and self.phase is State.CLAIMING:
+            return replace(self.game, unclaimed=Ruling(self.round, Outcome.GUESSED, None, self.seconds, ()))
+        return self.game
 
-    def _is_won(self, game: Game) -> bool:
-        return bool(game.winners)
 
-    def _on_start(self, deck: int) -> bool:
-        return self.game.mode is None
+def _won(play: Play) -> bool:
+    return bool(play.game.winners)
 
-    def _is_open(self) -> bool:
-        return self.round is not None and self.round.open
 
-    def _is_unclaimed(self, outcome: Outcome, guessed_by: int | None) -> bool:
-        return self._is_open() and outcome is Outcome.GUESSED and guessed_by is None
+def _six(play: Play) -> bool:
+    return bool(play.card)
 
-    def _wins(self, outcome: Outcome, guessed_by: int | None) -> bool:
-        return self._is_won(self._ruled(outcome, guessed_by))
 
-    def _is_paused_in(self, state: State) -> bool:
-        return self.paused_in is state
+def _open(play: Play) -> bool:
+    return play.is_open
 
-    def _may_reopen(self) -> bool:
-        return self.may_reopen
 
-    def _awaits_claim(self, game: Game) -> bool:
-        return game.unclaimed is not None
+def _unruled(play: Play) -> bool:
+    return play.round is not None
 
-    def _passing_ends(self) -> bool:
-        return self._is_won(rules.pass_over(self.game))
 
-    def _seat(self, game: Game) -> None:
-        self.game, last = replace(game, unclaimed=None), game.unclaimed
-        self.serial = max([self.serial, *(ruling.round.serial for ruling in (*game.all_rulings, last) if ruling)])
-        if last:
-            self.round, self.deck, self.outcome, self.seconds = last.round, last.round.deck, last.outcome, last.seconds
+S = State
+PAUSABLE: list[State] = [state for state in State if state not in (S.PAUSED, S.FINISHED)]
 
-    def _change(self, game: Game) -> None:
-        assert self.between_turns
-        self.game = game
+# fmt: off
+# The first row that fits is taken. "resume" leads back from the pause to the state that was left.
+TABLE: list[tuple[str, list[State], State, Callable[[Play], bool] | None]] = [
+    # trigger       from                                          to                 if, afterwards
+    ("begin",       [S.SETUP],                                    S.FINISHED,        _won),
+    ("begin",       [S.SETUP, S.CHOOSING_DECK],                   S.CLAIMING,        _unruled),
+    ("begin",       [S.SETUP, S.CHOOSING_DECK, S.FINISHED],       S.CHOOSING_DECK,   None),
+    ("change",      [S.CHOOSING_DECK, S.FINISHED, S.PAUSED],      S.FINISHED,        _won),
+    ("change",      [S.CHOOSING_DECK, S.FINISHED],                S.CHOOSING_DECK,   None),
+    ("change",      [S.PAUSED],                                   S.PAUSED,          None),
+    ("pass_over",   [S.CHOOSING_DECK],                            S.FINISHED,        _won),
+    ("pass_over",   [S.CHOOSING_DECK],                            S.CHOOSING_DECK,   None),
+    ("pick_deck",   [S.CHOOSING_DECK],                            S.CHOOSING_PHRASE, _six),
+    ("pick_deck",   [S.CHOOSING_DECK],                            S.MEMORISING,      None),
+    ("pick_phrase", [S.CHOOSING_PHRASE],                          S.MEMORISING,      None),
+    ("discard",     [S.CHOOSING_PHRASE, S.MEMORISING, S.SHOWING], S.CHOOSING_DECK,   None),
+    ("ready",       [S.MEMORISING],                               S.PERFORMING,      _open),
+    ("ready",       [S.MEMORISING],                               S.SHOWING,         None),
+    ("ready",       [S.SHOWING],                                  S.PERFORMING,      None),
+    ("end_round",   [S.PERFORMING, S.CONFIRMING],                 S.CONFIRMING,      None),
+    ("reject",      [S.CONFIRMING, S.CLAIMING],                   S.PERFORMING,      None),
+    ("rule",        [S.CONFIRMING],                               S.CLAIMING,        _unruled),
+    ("rule",        [S.CONFIRMING, S.CLAIMING],                   S.FINISHED,        _won),
+    ("rule",        [S.CONFIRMING, S.CLAIMING],                   S.CHOOSING_DECK,   None),
+    ("reopen",      [S.CHOOSING_DECK, S.FINISHED],                S.CONFIRMING,      None),
+    ("pause",       PAUSABLE,                                     S.PAUSED,          None),
+]
+# fmt: on
 
-    def _pass_over(self) -> None:
-        self.game = rules.pass_over(self.game)
+_MACHINE = Machine(None, states=State, initial=State.SETUP, auto_transitions=False)
+for _trigger, _sources, _dest, _condition in TABLE:
+    _MACHINE.add_transition(_trigger, [*_sources], _dest, conditions=_condition)
+for _dest in PAUSABLE:
+    _MACHINE.add_transition("resume", State.PAUSED, _dest, conditions=lambda play, dest=_dest: play.paused_in is dest)
 
-    def _deal_card(self, deck: int) -> None:
-        self.serial += 1
-        self.deck, self.card = deck, top_card(self.decks, deck)
-        self.decks = worn(self.decks, self.card, played=False)
 
-    def _deal_phrase(self, deck: int) -> None:
-        assert self.game.mode
-        self.serial += 1
-        self.deck, mode = deck, self.game.mode
-        self._begin_round(top_phrase(self.decks, deck, mode), mode)
+def _after(trigger: str, play: Play) -> Play:
+    """The machine moves a model, so it is lent one. Raises MachineError where the table has no such row."""
+    model = SimpleNamespace(state=play.state)
+    _MACHINE.events[trigger].trigger(model, play)
+    return replace(play, state=model.state)
 
-    def _pick(self, number: int) -> None:
-        self._begin_round(self.card[number - 1], list(Colour)[number - 1].mode)
 
-    def _begin_round(self, phrase: Phrase, mode: Mode) -> None:
-        assert self.deck
-        self.card, self.round = (), rules.begin_round(self.game, self.serial, self.deck, phrase, mode)
-        self.decks = worn(self.decks, [phrase], played=True)
+def begin(play: Play, game: Game, decks: Decks) -> Play:
+    last = game.unclaimed
+    serial = max([play.serial, *(ruling.round.serial for ruling in (*game.rulings, last) if ruling)])
+    play = Play(replace(game, unclaimed=None), decks, play.state, serial=serial)
+    return _after("begin", replace(_back_in(play, last), outcome=last.outcome) if last else play)
 
-    def _propose(self, outcome: Outcome, seconds: float) -> None:
-        self.outcome, self.seconds = outcome, seconds
 
-    def _withdraw(self) -> None:
-        self.outcome = None
+def change(play: Play, game: Game) -> Play:
+    """Only between turns can it end the game, or take its end back."""
+    play = replace(play, game=game)
+    return _after("change", play) if play.between_turns else play
 
-    def _await_claim(self, outcome: Outcome, guessed_by: None) -> None:
-        self.outcome = outcome
 
-    def _ruled(self, outcome: Outcome, guessed_by: int | None) -> Game:
-        assert self.round
-        return rules.rule(self.game, self.round, outcome, guessed_by, self.seconds)
+def pass_over(play: Play, to: PlayerId | None = None) -> Play:
+    return _after("pass_over", replace(play, game=rules.pass_over(play.game, to)))
 
-    def _rule(self, outcome: Outcome, guessed_by: int | None) -> None:
-        self.game = self._ruled(outcome, guessed_by)
-        self._clear()
 
-    def _clear(self) -> None:
-        self.deck, self.card, self.round, self.outcome = None, (), None, None
+def pick_deck(play: Play, deck: int) -> Play:
+    play, mode = replace(play, serial=play.serial + 1, deck=deck, dealt_at=len(play.game.undo)), play.game.mode
+    if not play.decks.piles:
+        return _after("pick_deck", _with_round(play, None, None))
+    if mode:
+        return _after("pick_deck", _with_round(play, top_phrase(play.decks, deck, mode), mode))
+    card = top_card(play.decks, deck)
+    return _after("pick_deck", replace(play, card=card, decks=worn(play.decks, card, played=False)))
 
-    def _take_back(self) -> None:
-        last = self.game.rulings[-1]
-        self.game, self.round = rules.take_back(self.game), last.round
-        self.deck, self.seconds = last.round.deck, last.seconds
 
-    def _note_state(self) -> None:
-        self.paused_in = self.state
+def pick_phrase(play: Play, number: int) -> Play:
+    return _after("pick_phrase", _with_round(play, play.card[number - 1], list(Colour)[number - 1].mode))
+
+
+def discard(play: Play) -> Play:
+    return _after("discard", _cleared(play))
+
+
+def ready(play: Play) -> Play:
+    return _after("ready", play)
+
+
+def end_round(play: Play, outcome: Outcome, seconds: float) -> Play:
+    return _after("end_round", replace(play, outcome=outcome, seconds=seconds))
+
+
+def reject(play: Play) -> Play:
+    return _after("reject", replace(play, outcome=None))
+
+
+def rule(play: Play, outcome: Outcome, guessed_by: TeamId | None = None) -> Play:
+    """A guessed open round waits to be claimed."""
+    assert play.round
+    if play.round.open and outcome is Outcome.GUESSED and guessed_by is None:
+        return _after("rule", replace(play, outcome=outcome))
+    game = rules.rule(play.game, play.round, outcome, guessed_by, play.seconds)
+    return _after("rule", replace(_cleared(play), game=game))
+
+
+def undo(play: Play) -> Play:
+    """Takes back the top step. After a ruling, its round waits for another."""
+    game = play.game
+    if game.last_deed is not Deed.RULING:
+        return change(play, rules.taken_back(game))
+    return _after("reopen", _back_in(replace(play, game=rules.taken_back(game)), game.rulings[-1]))
+
+
+def pause(play: Play) -> Play:
+    return _after("pause", replace(play, paused_in=play.state))
+
+
+def resume(play: Play) -> Play:
+    return _after("resume", play)
+
+
+def _with_round(play: Play, phrase: Phrase | None, mode: Mode | None) -> Play:
+    assert play.deck
+    decks = worn(play.decks, [phrase], played=True) if phrase else play.decks
+    return replace(play, card=(), decks=decks, round=rules.begin_round(play.game, play.serial, play.deck, phrase, mode))
+
+
+def _back_in(play: Play, ruling: Ruling) -> Play:
+    height = len(play.game.undo)
+    return replace(play, round=ruling.round, deck=ruling.round.deck, seconds=ruling.seconds, dealt_at=height)
+
+
+def _cleared(play: Play) -> Play:
+    return replace(play, deck=None, card=(), round=None, outcome=None)

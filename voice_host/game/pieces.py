@@ -1,7 +1,12 @@
 """What comes in the box, and what is agreed before the game."""
 
 from dataclasses import dataclass
-from enum import StrEnum
+from enum import StrEnum, auto
+from typing import NewType
+
+# They come from one count, and none is given twice. A name is only a label.
+PlayerId = NewType("PlayerId", int)
+TeamId = NewType("TeamId", int)
 
 DECKS = (3, 4, 5)
 PACES = (-1, 0, 1)
@@ -94,16 +99,34 @@ class Board:
 class Step:
     """One pawn's part in a ruling. A ruling's steps are in the order in which they happen."""
 
-    team: int
+    team: TeamId
     start: int
     end: int
     bumped: bool
 
 
 @dataclass(frozen=True)
-class Team:
+class Player:
+    id: PlayerId
     name: str
-    players: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Team:
+    id: TeamId
+    name: str
+    players: tuple[Player, ...]
+
+    @property
+    def ids(self) -> tuple[PlayerId, ...]:
+        return tuple(player.id for player in self.players)
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        return tuple(player.name for player in self.players)
+
+
+Teams = tuple[Team, ...]
 
 
 @dataclass(frozen=True)
@@ -112,6 +135,28 @@ class Agreement:
     pace: int = 0
     hourglass: float = 60.0
     minutes: float | None = None  # of play, after which the lap is the last
+
+
+class Asked(StrEnum):
+    """The questions of the set-up, in their order."""
+
+    PLAYERS = auto()
+    STRICTNESS = auto()
+    PACE = auto()
+    RULES = auto()
+
+
+@dataclass(frozen=True)
+class Setup:
+    """How far the questions before a game have got."""
+
+    questions: tuple[Asked, ...] = ()  # that are still to come
+    settled: frozenset[str] = frozenset()  # the agreement's fields that are not asked for, nor taken from the last game
+    named: bool = False  # the players are more than "Owl 1" and "Owl 2"
+
+    @property
+    def question(self) -> Asked | None:
+        return next((question for question in self.questions if question not in self.settled), None)
 
 
 class EditKind(StrEnum):
@@ -133,7 +178,7 @@ class EditKind(StrEnum):
 
 @dataclass(frozen=True)
 class Edit:
-    """One difference that a change between turns makes."""
+    """One difference that a change between turns makes, with the names of that moment."""
 
     kind: EditKind
     player: str | None = None

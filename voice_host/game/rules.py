@@ -1,26 +1,44 @@
-"""Turns, moves and bumps."""
+"""Turns, moves and bumps, and taking them back."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
-from itertools import pairwise
-from typing import TypeVar
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from enum import StrEnum, auto
+from itertools import count
 
-from voice_host.game.pieces import Agreement, Board, Edit, EditKind, Mode, Outcome, Phrase, Step, Team
-from voice_host.game.teams import play_alone
+from voice_host.game.pieces import (
+    Agreement,
+    Board,
+    Edit,
+    EditKind,
+    Mode,
+    Outcome,
+    Phrase,
+    Player,
+    PlayerId,
+    Setup,
+    Step,
+    Team,
+    TeamId,
+    Teams,
+)
+from voice_host.game.teams import Ids, play_alone, players_of
 
-_T = TypeVar("_T")
 START = 0
 OPEN_OWN_GUESS, OPEN_OTHER_GUESS, OPEN_RETREAT = 6, 4, 2
+
+Positions = Mapping[TeamId, int]
 
 
 @dataclass(frozen=True)
 class Round:
+    """With the table's own cards it has no phrase, and may have no mode."""
+
     serial: int
-    team: int
-    demonstrator: str
+    team: TeamId
+    demonstrator: PlayerId
     deck: int
-    phrase: Phrase
-    mode: Mode
+    phrase: Phrase | None
+    mode: Mode | None
     open: bool
 
 
@@ -28,41 +46,55 @@ class Round:
 class Ruling:
     round: Round
     outcome: Outcome
-    guessed_by: int | None
+    guessed_by: TeamId | None
     seconds: float
     steps: tuple[Step, ...]
 
 
 @dataclass(frozen=True)
 class Change:
-    """What the table changed between turns, and all that it takes to undo it."""
+    """What the table changed between turns, for the history."""
 
     rounds: int  # that had been played
     edits: tuple[Edit, ...]
-    before: "Game"  # without its rulings and changes
-    demonstrators: tuple[str, ...] = ()  # of those rounds, if one of them got another name
+    teams: Teams  # before it
 
-    @property
-    def regroups(self) -> bool:
-        return any(edit.kind is EditKind.REGROUPED for edit in self.edits)
+
+class Deed(StrEnum):
+    """What people can do to a game, and take back."""
+
+    RULING = auto()
+    PASS = auto()
+    CHANGE = auto()  # it is in `Game.changes`
+    PLAN = auto()  # an answer in the set-up, or a change to the next game
+
+
+@dataclass(frozen=True)
+class Undoable:
+    deed: Deed
+    before: "Game"  # without its rulings, changes and undo stack
 
 
 @dataclass(frozen=True)
 class Game:
-    """A ruling names teams by their index. So when the teams are formed anew, its rulings become `earlier` ones."""
-
-    teams: tuple[Team, ...]
+    teams: Teams  # in playing order. In the set-up there may be too few
     board: Board
     agreement: Agreement
-    positions: tuple[int, ...]
-    turn: int  # the team that plays
-    queues: tuple[tuple[str, ...], ...]  # each team's players, in the order in which they will demonstrate
-    rulings: tuple[Ruling, ...] = ()
-    earlier: tuple[Ruling, ...] = ()
-    changes: tuple[Change, ...] = ()
+    positions: Positions
+    turn: TeamId  # the team that plays
+    queues: Mapping[TeamId, tuple[PlayerId, ...]]  # the order in which each team's players will demonstrate
+    last_id: int
+    lap: int = 0  # how often the turn has come round to the first team
     seconds_played: float = 0.0
     deadline: float | None = None  # on `seconds_played`
     final_lap: int | None = None
+    left: tuple[Player, ...] = ()  # earlier rounds still name them
+    disbanded: Teams = ()
+    sequel: "Game | None" = None  # the next game, once the table has changed it at the finish
+    setup: Setup = field(default_factory=Setup)
+    rulings: tuple[Ruling, ...] = ()
+    changes: tuple[Change, ...] = ()
+    undo: tuple[Undoable, ...] = ()  # the latest is last
     unclaimed: Ruling | None = None  # a guessed open round that the table left before saying who got it
 
     @property
@@ -70,12 +102,12 @@ class Game:
         return play_alone(self.teams)
 
     @property
-    def team(self) -> Team:
-        return self.teams[self.turn]
+    def playing(self) -> Team:
+        return self.team(self.turn)
 
     @property
-    def demonstrator(self) -> str:
-        return self.queues[self.turn][0]
+    def demonstrator(self) -> Player:
+        return self.player(self.queues[self.turn][0])
 
     @property
     def mode(self) -> Mode | None:
@@ -84,62 +116,90 @@ class Game:
         return None if colour is None else colour.mode
 
     @property
-    def leaders(self) -> tuple[int, ...]:
-        return tuple(team for team, position in enumerate(self.positions) if position == max(self.positions))
+    def leaders(self) -> Teams:
+        return tuple(team for team in self.teams if self.positions[team.id] == max(self.positions.values()))
 
     @property
-    def winners(self) -> tuple[int, ...]:
-        return self.leaders if self.board.finish in self.positions or self.out_of_laps else ()
+    def finish_reached(self) -> bool:
+        return self.board.finish in self.positions.values()
 
     @property
-    def lap(self) -> int:
-        """How often the turn has come round to the first team."""
-        order = [*(ruling.round.team for ruling in self.rulings), self.turn]
-        return sum(following <= team for team, following in pairwise(order))
+    def winners(self) -> Teams:
+        out_of_laps = self.final_lap is not None and self.lap > self.final_lap
+        return self.leaders if self.finish_reached or out_of_laps else ()
 
     @property
     def last_lap(self) -> bool:
         return self.final_lap is not None
 
     @property
-    def out_of_laps(self) -> bool:
-        return self.final_lap is not None and self.lap > self.final_lap
-
-    @property
     def seconds_left(self) -> float | None:
         return None if self.deadline is None else max(0.0, self.deadline - self.seconds_played)
 
     @property
-    def all_rulings(self) -> tuple[Ruling, ...]:
-        return self.earlier + self.rulings
+    def last_deed(self) -> Deed | None:
+        return self.undo[-1].deed if self.undo else None
 
     @property
-    def rounds_played(self) -> int:
-        return len(self.earlier) + len(self.rulings)
+    def coming(self) -> "Game":
+        """What a change of players or terms applies to. A result stands, with those who played for it."""
+        return rematch(self) if self.winners else self
 
-    @property
-    def parts(self) -> tuple["Game", ...]:
-        """The game as it stood each time before its teams were formed anew, with that part's rulings, and as it is."""
-        ends = [change for change in self.changes if change.regroups]
-        starts = [0, *(change.rounds for change in ends)]
-        before = zip(starts, ends, strict=False)
-        return (*(replace(end.before, rulings=self.earlier[start : end.rounds]) for start, end in before), self)
+    def team(self, id: TeamId) -> Team:
+        return next(team for team in (*self.teams, *self.disbanded) if team.id == id)
 
-    @property
-    def rulings_with_parts(self) -> list[tuple["Game", Ruling]]:
-        """Each of `all_rulings`, after the part whose teams it names."""
-        return [(part, ruling) for part in self.parts for ruling in part.rulings]
+    def player(self, id: PlayerId) -> Player:
+        return next(player for player in (*players_of(self.teams), *self.left) if player.id == id)
+
+    def new_ids(self) -> Ids:
+        return count(self.last_id + 1)
 
 
-def new_game(teams: tuple[Team, ...], board: Board, agreement: Agreement) -> Game:
-    queues, deadline = tuple(team.players for team in teams), agreement.minutes and 60 * agreement.minutes
-    return Game(teams, board, agreement, (START,) * len(teams), turn=0, queues=queues, deadline=deadline)
+def highest_id(teams: Teams, last_id: int = 0) -> int:
+    return max([last_id, *(id for team in teams for id in (team.id, *team.ids))])
 
 
-def with_rulings(game: Game, rulings: Sequence[Ruling]) -> Game:
-    """Give a game all its rulings, the earlier ones too."""
-    earlier = max((change.rounds for change in game.changes if change.regroups), default=0)
-    return replace(game, earlier=tuple(rulings[:earlier]), rulings=tuple(rulings[earlier:]))
+def new_game(teams: Teams, board: Board, agreement: Agreement, last_id: int = 0) -> Game:
+    return Game(
+        teams,
+        board,
+        agreement,
+        positions={team.id: START for team in teams},
+        turn=teams[0].id if teams else TeamId(0),
+        queues={team.id: team.ids for team in teams},
+        last_id=highest_id(teams, last_id),
+        deadline=agreement.minutes and 60 * agreement.minutes,
+    )
+
+
+def rematch(game: Game) -> Game:
+    """The same again, with the time limit that was set last."""
+    if game.sequel:
+        return new_game(game.sequel.teams, game.board, game.sequel.agreement, game.last_id)
+    limits = [edit.new for change in game.changes for edit in change.edits if edit.kind is EditKind.MINUTES]
+    minutes = [game.agreement.minutes, *limits][-1]
+    agreement = replace(game.agreement, minutes=float(minutes) if minutes else None)
+    return new_game(game.teams, game.board, agreement, game.last_id)
+
+
+def done(game: Game, deed: Deed, after: Game) -> Game:
+    """Makes whatever lies between the two one step on the undo stack."""
+    return replace(after, undo=(*game.undo, Undoable(deed, replace(game, rulings=(), changes=(), undo=()))))
+
+
+def taken_back(game: Game) -> Game:
+    """The game before its last deed. The time that has passed is not given back, nor is an id."""
+    deed, before = game.undo[-1].deed, game.undo[-1].before
+    ran_out = game.seconds_left == 0 and game.deadline == before.deadline
+    return replace(
+        before,
+        rulings=game.rulings[:-1] if deed is Deed.RULING else game.rulings,
+        changes=game.changes[:-1] if deed is Deed.CHANGE else game.changes,
+        undo=game.undo[:-1],
+        last_id=game.last_id,
+        seconds_played=game.seconds_played,
+        final_lap=game.final_lap if ran_out else before.final_lap,
+    )
 
 
 def let_time_pass(game: Game, seconds: float) -> Game:
@@ -148,15 +208,17 @@ def let_time_pass(game: Game, seconds: float) -> Game:
     return replace(game, final_lap=game.lap) if game.seconds_left == 0 and not game.last_lap else game
 
 
-def begin_round(game: Game, serial: int, deck: int, phrase: Phrase, mode: Mode) -> Round:
-    return Round(serial, game.turn, game.demonstrator, deck, phrase, mode, open=phrase.open or game.alone)
+def begin_round(game: Game, serial: int, deck: int, phrase: Phrase | None, mode: Mode | None) -> Round:
+    return Round(
+        serial, game.turn, game.demonstrator.id, deck, phrase, mode, game.alone or bool(phrase and phrase.open)
+    )
 
 
 def stride(game: Game, deck: int) -> int:
     return deck + game.agreement.pace
 
 
-def rule(game: Game, round: Round, outcome: Outcome, guessed_by: int | None, seconds: float) -> Game:
+def rule(game: Game, round: Round, outcome: Outcome, guessed_by: TeamId | None, seconds: float) -> Game:
     """End the turn. In an open round `guessed_by` is the team that got it; otherwise it is not asked."""
     if outcome is not Outcome.GUESSED:
         guessed_by = None
@@ -169,42 +231,31 @@ def rule(game: Game, round: Round, outcome: Outcome, guessed_by: int | None, sec
         moved = _move(game, positions, team, fields)
         steps += moved
         positions = _after(positions, moved)
-    return replace(
-        _rotate(game),
-        positions=positions,
-        turn=(game.turn + 1) % len(game.teams),
-        rulings=(*game.rulings, Ruling(round, outcome, guessed_by, seconds, tuple(steps))),
-    )
+    rulings = (*game.rulings, Ruling(round, outcome, guessed_by, seconds, tuple(steps)))
+    return done(game, Deed.RULING, replace(_next_team(_rotate(game)), positions=positions, rulings=rulings))
 
 
-def take_back(game: Game) -> Game:
-    """The game as it stood before its last ruling."""
-    last = game.rulings[-1]
-    team, queue = last.round.team, game.queues[last.round.team]
-    place = queue.index(last.round.demonstrator)
-    return replace(
-        game,
-        positions=_after(game.positions, [replace(step, end=step.start) for step in reversed(last.steps)]),
-        turn=team,
-        queues=_set(game.queues, team, queue[place:] + queue[:place]),
-        rulings=game.rulings[:-1],
-    )
+def pass_over(game: Game, to: PlayerId | None = None) -> Game:
+    """Skip an absent Demonstrator. Somebody who plays alone has no teammate to step in, so the turn passes.
 
-
-def pass_over(game: Game) -> Game:
-    """Skip an absent Demonstrator. Somebody who plays alone has no teammate to step in, so the turn passes."""
-    return replace(game, turn=(game.turn + 1) % len(game.teams)) if game.alone else _rotate(game)
+    A teammate who is named goes first, and the others keep their order.
+    """
+    if to is not None:
+        queue = (to, *(player for player in game.queues[game.turn] if player != to))
+        return done(game, Deed.PASS, replace(game, queues={**game.queues, game.turn: queue}))
+    return done(game, Deed.PASS, _next_team(game) if game.alone else _rotate(game))
 
 
 def would_win(game: Game, deck: int) -> bool:
     return game.positions[game.turn] + stride(game, deck) >= game.board.finish
 
 
-def would_bump(game: Game, deck: int) -> tuple[int, ...]:
-    return tuple(step.team for step in _move(game, game.positions, game.turn, stride(game, deck)) if step.bumped)
+def would_bump(game: Game, deck: int) -> Teams:
+    steps = _move(game, game.positions, game.turn, stride(game, deck))
+    return tuple(game.team(step.team) for step in steps if step.bumped)
 
 
-def _moves(game: Game, round: Round, guessed_by: int | None) -> list[tuple[int, int]]:
+def _moves(game: Game, round: Round, guessed_by: TeamId | None) -> list[tuple[TeamId, int]]:
     """Who moves how far, in order."""
     if guessed_by is None:
         return []
@@ -217,26 +268,25 @@ def _moves(game: Game, round: Round, guessed_by: int | None) -> list[tuple[int, 
     return [(guessed_by, OPEN_OTHER_GUESS), (round.team, -OPEN_RETREAT)]
 
 
-def _move(game: Game, positions: tuple[int, ...], team: int, fields: int) -> list[Step]:
+def _move(game: Game, positions: Positions, team: TeamId, fields: int) -> list[Step]:
     start = positions[team]
     end = max(START, min(start + fields, game.board.finish))
     if end == start:
         return []
     bumps = end > start and end != game.board.finish and not game.alone
-    pushed = [other for other, position in enumerate(positions) if bumps and position == end]
+    pushed = [other.id for other in game.teams if bumps and positions[other.id] == end]
     return [Step(team, start, end, bumped=False), *(Step(other, end, end - 1, bumped=True) for other in pushed)]
 
 
-def _after(positions: tuple[int, ...], steps: Sequence[Step]) -> tuple[int, ...]:
-    for step in steps:
-        positions = _set(positions, step.team, step.end)
-    return positions
+def _after(positions: Positions, steps: Sequence[Step]) -> Positions:
+    return {**positions, **{step.team: step.end for step in steps}}
 
 
 def _rotate(game: Game) -> Game:
     queue = game.queues[game.turn]
-    return replace(game, queues=_set(game.queues, game.turn, queue[1:] + queue[:1]))
+    return replace(game, queues={**game.queues, game.turn: queue[1:] + queue[:1]})
 
 
-def _set(values: tuple[_T, ...], index: int, value: _T) -> tuple[_T, ...]:
-    return (*values[:index], value, *values[index + 1 :])
+def _next_team(game: Game) -> Game:
+    laps, place = divmod(game.teams.index(game.playing) + 1, len(game.teams))
+    return replace(game, turn=game.teams[place].id, lap=game.lap + laps)

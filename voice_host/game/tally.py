@@ -1,23 +1,24 @@
-"""The running score of wins between teams that meet again."""
+"""The running score of wins between teams that meet again. From one evening to the next, people go by their names."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass
 
-from voice_host.game.lineup import Teams
-from voice_host.game.pieces import Team
+from voice_host.game.changes import is_regrouped
+from voice_host.game.pieces import TeamId, Teams
 from voice_host.game.rules import Game
 
 
 @dataclass(frozen=True)
 class Result:
     lineups: tuple[Teams, ...]  # every one that the game had, the last one last
-    winners: tuple[str, ...]  # by their last names
+    winners: tuple[TeamId, ...]
+    sequel: Teams = ()  # as the table changed them at the finish
 
 
 def result_of(game: Game) -> Result:
-    lineups = (*(change.before.teams for change in game.changes), game.teams)
-    return Result(lineups, tuple(game.teams[team].name for team in game.winners))
+    lineups = (*(change.teams for change in game.changes), game.teams)
+    return Result(lineups, tuple(team.id for team in game.winners), game.sequel.teams if game.sequel else ())
 
 
 def tally(game: Game, others: Iterable[Result]) -> tuple[int, ...]:
@@ -27,19 +28,18 @@ def tally(game: Game, others: Iterable[Result]) -> tuple[int, ...]:
     players, and the Owls of another party are not these Owls.
     """
     # For each line-up of the series: which of today's teams a set of players is.
-    series = {_key(game.teams): {frozenset(team.players): index for index, team in enumerate(game.teams)}}
-    wins = Counter[int]()
+    series = {_key(game.teams): {frozenset(team.names): team.id for team in game.teams}}
+    wins = Counter[TeamId]()
     for result in (result_of(game), *others):
-        last = result.lineups[-1]
-        if today := series.get(_key(last)):
-            indices = [today[frozenset(team.players)] for team in last]
-            wins.update(index for team, index in zip(last, indices, strict=True) if team.name in result.winners)
+        last = next((teams for teams in (result.sequel, result.lineups[-1]) if _key(teams) in series), None)
+        if last and not is_regrouped(last, result.lineups[-1]):
+            today = {team.id: series[_key(last)][frozenset(team.names)] for team in last}
+            wins.update(today[team] for team in result.winners)
             for teams in result.lineups:
-                if [len(team.players) > 1 for team in teams] == [len(team.players) > 1 for team in last]:
-                    pairs = zip(teams, indices, strict=True)
-                    series.setdefault(_key(teams), {frozenset(team.players): index for team, index in pairs})
-    return tuple(wins[index] for index in range(len(game.teams)))
+                if not is_regrouped(teams, last):
+                    series.setdefault(_key(teams), {frozenset(team.names): today[team.id] for team in teams})
+    return tuple(wins[team.id] for team in game.teams)
 
 
-def _key(teams: Sequence[Team]) -> frozenset[frozenset[str]]:
-    return frozenset(frozenset(team.players) for team in teams)
+def _key(teams: Teams) -> frozenset[frozenset[str]]:
+    return frozenset(frozenset(team.names) for team in teams)

@@ -1,15 +1,18 @@
 """Who may play with whom."""
 
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from enum import StrEnum, auto
+from itertools import count
 
-from voice_host.game.pieces import Team
+from voice_host.game.pieces import Player, PlayerId, Team, TeamId, Teams
 from voice_host.system.errors import BadInput
 
 FEWEST_PLAYERS, MOST_PLAYERS = 3, 16
 FEWEST_TEAMS, MOST_TEAMS = 2, 4
 LONGEST_NAME = 40
+
+Ids = Iterator[int]  # that nobody has had
 
 
 class Refusal(StrEnum):
@@ -40,12 +43,32 @@ class Refused(BadInput):
         self.reason, self.name = reason, name
 
 
+def players_named(names: Iterable[str], ids: Ids, known: Iterable[Player] = ()) -> tuple[Player, ...]:
+    """Somebody who is `known` under that name keeps their id."""
+    by_name = {name_key(player.name): player.id for player in known}
+    return tuple(Player(by_name.pop(name_key(name), PlayerId(0)) or PlayerId(next(ids)), name) for name in names)
+
+
+def teams_named(rows: Iterable[tuple[str, Iterable[str]]], ids: Ids | None = None, known: Teams = ()) -> Teams:
+    """From each team's name, and its players'."""
+    ids = ids or count(1)
+    return tuple(Team(TeamId(next(ids)), name, players_named(names, ids, players_of(known))) for name, names in rows)
+
+
+def tidy(name: str) -> str:
+    return " ".join(name.split())
+
+
+def rows_of(teams: Teams) -> list[tuple[str, tuple[str, ...]]]:
+    return [(team.name, team.names) for team in teams]
+
+
 def play_alone(teams: Sequence[Team]) -> bool:
-    return len(teams) == FEWEST_PLAYERS and all(team.players == (team.name,) for team in teams)
+    return len(teams) == FEWEST_PLAYERS and all(team.names == (team.name,) for team in teams)
 
 
-def each_alone(players: Sequence[str]) -> tuple[Team, ...]:
-    return tuple(Team(player, (player,)) for player in players)
+def each_alone(players: Iterable[Player], ids: Ids) -> Teams:
+    return tuple(Team(TeamId(next(ids)), player.name, (player,)) for player in players)
 
 
 def team_counts(players: int) -> range:
@@ -58,35 +81,36 @@ def usual_team_count(players: int) -> int:
     return FEWEST_TEAMS if players <= 8 else min(players // 3, MOST_TEAMS)
 
 
-def deal_teams(players: Sequence[str], team_names: Sequence[str], count: int | None = None) -> tuple[Team, ...]:
+def deal_teams(players: Sequence[Player], team_names: Sequence[str], ids: Ids, teams: int | None = None) -> Teams:
     """Three play alone. More are dealt round into teams, which take the first names that no player has."""
     check_count(len(players))
     if len(players) == FEWEST_PLAYERS:
-        teams = each_alone(players)
-    else:
-        count = count or usual_team_count(len(players))
-        names = spare_names(team_names, players)
-        teams = tuple(Team(names[index], tuple(players[index::count])) for index in range(count))
-    return checked(teams)
+        return checked(each_alone(players, ids))
+    teams, names = teams or usual_team_count(len(players)), spare_names(team_names, [one.name for one in players])
+    return checked([Team(TeamId(next(ids)), names[place], tuple(players[place::teams])) for place in range(teams)])
 
 
 def spare_names(names: Sequence[str], taken: Sequence[str]) -> list[str]:
     """The names that are not taken, followed by numbered ones so that there are always enough."""
-    used = {_key(name) for name in taken}
+    used = {name_key(name) for name in taken}
     numbered = [f"{names[0]} {number}" for number in range(2, MOST_PLAYERS + 2 * MOST_TEAMS)]
-    return [name for name in (*names, *numbered) if _key(name) not in used]
+    return [name for name in (*names, *numbered) if name_key(name) not in used]
 
 
-def players_of(teams: Sequence[Team]) -> list[str]:
+def players_of(teams: Iterable[Team]) -> list[Player]:
     return [player for team in teams for player in team.players]
 
 
-def team_of(teams: Sequence[Team], player: str) -> int:
-    return next(index for index, team in enumerate(teams) if player in team.players)
+def team_of(teams: Teams, player: PlayerId) -> Team:
+    return next(team for team in teams if player in team.ids)
 
 
-def checked(teams: Sequence[Team]) -> tuple[Team, ...]:
-    names = players_of(teams)
+def names_in(teams: Teams) -> set[str]:
+    return {name for team in teams for name in (team.name, *team.names)}
+
+
+def checked(teams: Sequence[Team]) -> Teams:
+    names = [player.name for player in players_of(teams)]
     if not play_alone(teams):
         if not FEWEST_TEAMS <= len(teams) <= MOST_TEAMS:
             message = f"a game needs {FEWEST_TEAMS} to {MOST_TEAMS} teams, not {len(teams)}"
@@ -111,9 +135,9 @@ def check_names(names: Sequence[str]) -> None:
             raise Refused(Refusal.LONG_NAME, message)
         if any(unicodedata.category(letter) in ("Cc", "Cs") for letter in name):
             raise Refused(Refusal.BAD_NAME, f"the name {name!r} holds a character that cannot be shown")
-        if _key(name) in seen:
+        if name_key(name) in seen:
             raise Refused(Refusal.NAME_TAKEN, f"the name {name!r} is used twice", name)
-        seen.add(_key(name))
+        seen.add(name_key(name))
 
 
 def check_count(players: int) -> None:
@@ -122,15 +146,14 @@ def check_count(players: int) -> None:
         raise Refused(reason, f"a game needs {FEWEST_PLAYERS} to {MOST_PLAYERS} players, not {players}")
 
 
-def name_problem(name: str, teams: Sequence[Team]) -> Refusal | None:
+def name_problem(name: str, teams: Teams) -> Refusal | None:
     """Why a newcomer of this name cannot join."""
-    players = players_of(teams)
     try:
-        check_names([*{*players, *(team.name for team in teams)}, name])
+        check_names([*names_in(teams), name])
     except Refused as refused:
         return refused.reason
-    return Refusal.TOO_MANY if len(players) >= MOST_PLAYERS else None
+    return Refusal.TOO_MANY if len(players_of(teams)) >= MOST_PLAYERS else None
 
 
-def _key(name: str) -> str:
+def name_key(name: str) -> str:
     return unicodedata.normalize("NFKC", name).casefold()

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
+from voice_host.game.pieces import PlayerId
 from voice_host.hearing.activity import CHUNK, VoiceActivity
 from voice_host.hearing.audio import RATE, Samples, decibels
 from voice_host.hearing.echo import EchoFilter
@@ -40,7 +41,7 @@ class Frame:
     utterance: Utterance | None  # that it belongs to. The last frame of one has PAUSE for `quiet`
     clear: bool = True  # the room is so quiet that the soft end of a word stands out
     power: tuple[float, float] = (0.0, 0.0)  # before the echo canceller, and after
-    source: int | None = None  # the id of the player whose phone it is from, or None for the laptop
+    source: PlayerId | None = None  # whose phone it is from, or None for the laptop
 
     @property
     def until(self) -> float:

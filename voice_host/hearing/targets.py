@@ -22,7 +22,7 @@ def targets_for(language: Language, expectation: Expectation) -> Targets:
     context, phrase = expectation.context, expectation.phrase
     card = card_targets(language, phrase, expectation.strictness) if phrase else ()
     spotted, words = _commands(language, context)
-    names = dict.fromkeys(name for team in context.teams for name in (team.name, *team.players))
+    names = dict.fromkeys(name for team in context.teams for name in (team.name, *team.names))
     return Targets(
         each=(*card, *spotted),
         in_round=context.in_round,

@@ -1,1 +1,1 @@
-"""The conversation: events in, speech and scenes out. It touches no device."""
+"""The conversation: `step(evening, event)` gives the next evening, and what is to be done. It touches no device."""

@@ -1,60 +1,82 @@
-"""What a command leads to. The parts of the conversation decide it, and only `Responder` acts on it."""
+"""The ways in which a handler answers. Each gives the next evening."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import replace
 
-from voice_host.messages.intents import Command, Intent
-from voice_host.words.commands import Option
+from voice_host.game.machine import Play
+from voice_host.game.pieces import State
+from voice_host.host.evening import IN_ROUND, Cue, Evening, Notes, Question
+from voice_host.host.timers import Timer
+from voice_host.messages.effects import Effect, Hush, Save
+
+_PATIENCE = 30.0
 
 
-@dataclass(frozen=True)
-class Moved:
+def moved(e: Evening, play: Play, *lines: str) -> Evening:
     """The game is in a new state, or the set-up at a new question. The lines come before its prompt."""
-
-    lines: Sequence[str] = ()
-    save: bool = False  # before anything is announced
-    ruled: bool = False  # by a ruling, which may be contradicted for a moment
+    return reprompted(_next_step(replace(e, play=play)), *lines, afresh=True)
 
 
-@dataclass(frozen=True)
-class Continued:
+def continued(e: Evening, *lines: str) -> Evening:
     """The state is prompted again after a break, and its timers go on from where they were held."""
-
-    lines: Sequence[str] = ()
-
-
-@dataclass(frozen=True)
-class Reprompt:
-    """The state is prompted again with no break: what was said or tapped a moment ago still counts."""
-
-    lines: Sequence[str] = ()
-    afresh: bool = False  # the state's limit starts again
+    return reprompted(_next_step(e), *lines)
 
 
-@dataclass(frozen=True)
-class Reply:
-    """Nothing changes."""
-
-    lines: Sequence[str]
-    waits: bool = False  # until what is being said is over
+def reprompted(e: Evening, *lines: str, afresh: bool = False) -> Evening:
+    """The same with no break: what was said or tapped a moment ago still counts."""
+    cue = e.cue or Cue()
+    return told(replace(unasked(e), cue=replace(cue, afresh=cue.afresh or afresh)), *lines)
 
 
-@dataclass(frozen=True)
-class Question:
-    """It stands over a state, and holds its timers. It lapses after `limit` seconds, or when the table moves on."""
-
-    lines: Sequence[str]
-    options: Sequence[Option]
-    answer: "Handler"
-    lapse: "Callable[[], Response | None]" = Continued
-    limit: float | None = 15.0
-    about: Command | None = None  # the faint command that it asks about; the round's buttons stay meanwhile
+def asked(e: Evening, question: Question) -> Evening:
+    timers = e.timers.without(Timer.CONTRADICTION).set(Timer.PATIENCE, _PATIENCE).set(Timer.QUESTION, question.limit)
+    moment = replace(e.moment, step=e.moment.step + (not question.about), asked_at=e.now)
+    return replace(e, question=question, timers=timers, moment=moment, cue=e.cue or Cue())
 
 
-@dataclass(frozen=True)
-class Leave:
-    """The evening is over."""
+def unasked(e: Evening) -> Evening:
+    if not e.question:
+        return e
+    moment = replace(e.moment, step=e.moment.step + (not e.question.about))
+    return replace(e, question=None, moment=moment, timers=e.timers.without(Timer.QUESTION))
 
 
-Response = Moved | Continued | Reprompt | Reply | Question | Leave
-Handler = Callable[[Intent], Response | None]
+def replied(e: Evening, *lines: str) -> Evening:
+    """Nothing changes. It breaks off what is being said, unless a card or a timer waits for the end of that."""
+    if e.cue or e.speech.prompted or not (e.card_is_out or e.state in IN_ROUND):
+        return told(e if e.cue else hushed(e), *lines)
+    return e if e.speech.last[-len(lines) :] == lines else told(e, *lines)  # "no! no!" is answered once
+
+
+def told(e: Evening, *lines: str) -> Evening:
+    """After what is being said, or before the prompt that is due."""
+    e = replace(e, lines=e.lines.after(lines))
+    if e.cue:
+        return replace(e, cue=replace(e.cue, lines=(*e.cue.lines, *lines)))
+    speech = e.speech.added(lines)
+    return doing(replace(e, speech=speech), *speech.waiting[len(e.speech.waiting) :])
+
+
+def hushed(e: Evening) -> Evening:
+    return e if e.speech.quiet else doing(replace(e, speech=replace(e.speech, waiting=())), Hush())
+
+
+def saved(e: Evening) -> Evening:
+    """The store comes before the screens and the voice, so nothing is announced before it is on the disk."""
+    others = tuple(effect for effect in e.effects if not isinstance(effect, Save))
+    return replace(e, begun=True, effects=(*others, Save(e.play.to_keep, e.play.decks.wear, e.drawings)))
+
+
+def doing(e: Evening, *effects: Effect) -> Evening:
+    return replace(e, effects=(*e.effects, *effects))
+
+
+def card_put_away(e: Evening, *, swapped: bool = False) -> Evening:
+    lines, timers = replace(e.lines, secret=None), e.timers.without(Timer.SAND)
+    return replace(e, notes=Notes(swapped=swapped), lines=lines, timers=timers)
+
+
+def _next_step(e: Evening) -> Evening:
+    performing_since = e.now if e.state is State.PERFORMING else e.moment.performing_since
+    moment = replace(e.moment, step=e.moment.step + 1, since=e.now, performing_since=performing_since)
+    timers = e.timers.without(Timer.PEEK, Timer.QUESTION, Timer.CONTRADICTION).set(Timer.PATIENCE, _PATIENCE)
+    return replace(e, question=None, moment=moment, timers=timers)

@@ -1,143 +1,144 @@
-"""The host's state, as a scene for the screens and as a state line for programs."""
+"""The evening as others see it: a scene for the screens, what the recogniser expects, and a state line for programs."""
 
 import json
-import random
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from voice_host.game.pieces import Colour, State
 from voice_host.game.rules import Game, Ruling
-from voice_host.host.awards import awards_of
-from voice_host.host.host import Host
+from voice_host.host import states
+from voice_host.host.evening import IN_ROUND, Evening
 from voice_host.host.timers import Timer
+from voice_host.host.turn import card
+from voice_host.host.voice.awards import awards_of
+from voice_host.host.voice.narration import tally_of
 from voice_host.messages.intents import Command
 from voice_host.messages.scene import Button, Played, Printed, Sand, Scene, Secret, Turn
 from voice_host.storage.records import StoredGame
+from voice_host.words.expectation import Expectation
 from voice_host.words.language import Language, load_language
 from voice_host.words.lines import Lines
 
-_BETWEEN_TURNS = (State.SETUP, State.CHOOSING_DECK, State.FINISHED)
-_JUDGED = (State.SHOWING, State.PERFORMING, State.CONFIRMING)
 
-
-def scene_of(host: Host) -> Scene:
-    turns, timers = host.turns, host.timers
-    counting = next((timer for timer in (Timer.LIMIT, Timer.PEEK) if timers.runs(timer)), None)
-    scene = Scene(
-        at=host.now,
-        step=host.step,
-        state=turns.state,
-        board=host.plan.board,
-        agreement=host.party.setup.agreement,
-        teams=host.party.setup.teams,
-        positions=(0,) * len(host.party.setup.teams),
-        countdown=counting and timers.left(counting),
-        buttons=_buttons(host),
-        subtitle=host.speech.subtitle,
-        notices=tuple(host.narrator.line(trouble.line) for trouble in host.troubles.current.values()),
-        listening=host.troubles.listening,
-        question=" ".join(host.question.lines) if host.question else "",
-        changeable=turns.phase in _BETWEEN_TURNS and not host.question and not host.leaving,
-        forms_asked=host.party.forms_asked,
-        renamed=host.party.renamed,
-        no_screen=host.card.has_no_screen,
-        leaving=host.leaving,
-    )
-    if turns.phase is State.SETUP:
-        return scene
-    game, over = turns.game, bool(turns.game.winners) or host.leaving
-    clock_runs = turns.state is not State.PAUSED
+def scene_of(e: Evening) -> Scene:
+    game, timers, in_setup = e.game, e.timers, e.play.phase is State.SETUP
+    over = not in_setup and (bool(game.winners) or e.leaving)
+    counting = next((timer for timer in (Timer.LIMIT, Timer.PEEK) if timer in timers.since), None)
+    changeable = (in_setup or e.play.between_turns) and not e.question and not e.leaving
+    timed = game.seconds_left is not None and not over
     return replace(
-        _with_game(scene, game, host.saving.drawings, host.language, over=over),
-        turn=None if game.winners else _turn(host),
-        secret=_secret(host),
-        sand=Sand(timers.left(Timer.SAND), timers.runs(Timer.SAND)) if turns.round else None,
-        time_left=None if game.seconds_left is None or over else Sand(game.seconds_left, clock_runs),
-        tally=host.party.tally if over else (),
+        _of_game(game, e.drawings, e.language, over=over),
+        at=e.now,
+        step=e.moment.step,
+        state=e.state,
+        agreement=game.coming.agreement,
+        next_teams=game.sequel.teams if game.sequel else (),
+        turn=None if in_setup or game.winners else _turn(e),
+        secret=_secret(e),
+        sand=Sand(timers.left(Timer.SAND), Timer.SAND in timers.since) if e.play.round else None,
+        time_left=Sand(game.seconds_left or 0, e.state not in (State.SETUP, State.PAUSED)) if timed else None,
         last_lap=game.last_lap and not over,
+        countdown=counting and timers.left(counting),
+        buttons=_buttons(e),
+        subtitle=e.speech.subtitle,
+        notices=tuple(str(e.line(trouble.line)) for trouble in e.troubles.current.values()),
+        listening=e.troubles.listening,
+        tally=tally_of(e) if over else (),
+        question=" ".join(e.question.lines) if e.question else "",
+        changeable=changeable,
+        admitting=changeable
+        or any(move.option.command is Command.JOIN for move in (e.question.moves if e.question else ())),
+        forms_asked=e.forms_asked,
+        no_screen=card.has_no_screen(e),
+        leaving=e.leaving,
     )
 
 
 def recap_of(stored: StoredGame) -> Scene:
-    game = stored.game
-    scene = Scene(at=0, step=0, state=State.FINISHED, board=game.board, agreement=game.agreement)
-    return _with_game(scene, game, stored.drawings, load_language(stored.language), over=True)
+    return _of_game(stored.game, stored.drawings, load_language(stored.language), over=True)
 
 
-def state_line(host: Host, scene: Scene, said: Sequence[str], urls: Mapping[str, str]) -> str:
+def expectation_of(e: Evening) -> Expectation:
+    phrase, performing = e.play.round.phrase if e.play.round else None, e.state is State.PERFORMING
+    return Expectation(
+        states.context(e),
+        phrase=phrase if performing else None,
+        upcoming=None if performing else phrase,
+        strictness=e.game.agreement.strictness,
+        serial=e.moment.hearing,
+    )
+
+
+def state_line(scene: Scene, said: Sequence[str], urls: Mapping[str, str]) -> str:
     """It holds the secret."""
-    round = host.turns.round
-    names = [team.name for team in scene.teams]
-    card = round and {"phrase": round.phrase.text, "deck": round.deck, "mode": round.mode, "open": round.open}
+    turn, names = scene.turn, {team.id: team.name for team in scene.teams}
+    phrase = scene.secret.phrases[0].text if scene.secret else None
+    card = turn and scene.sand and {"phrase": phrase, "deck": turn.deck, "mode": turn.mode, "open": turn.open}
     return json.dumps(
         {
             "state": scene.state,
-            "team": scene.turn and names[scene.turn.team],
-            "demonstrator": scene.turn and scene.turn.demonstrator,
-            "positions": dict(zip(names, scene.positions, strict=True)),
+            "team": turn and names[turn.team],
+            "demonstrator": turn and turn.demonstrator.name,
+            "positions": dict(zip(names.values(), scene.positions, strict=True)),
             "card": card,
             "seconds_left": scene.sand and float(f"{scene.sand.seconds_left:.3f}"),
             "said": said,
-            "winners": [names[team] for team in scene.winners],
+            "winners": [team.name for team in scene.winners],
             "urls": urls,
-            "outcome": host.turns.outcome,
-            "teams": {team.name: team.players for team in scene.teams},
+            "outcome": turn and turn.outcome,
+            "teams": {team.name: team.names for team in scene.teams},
         }
     )
 
 
-def _with_game(scene: Scene, game: Game, drawings: Mapping[int, str], language: Language, *, over: bool) -> Scene:
-    return replace(
-        scene,
+def _of_game(game: Game, drawings: Mapping[int, str], language: Language, *, over: bool) -> Scene:
+    return Scene(
+        at=0,
+        step=0,
+        state=State.FINISHED,
         board=game.board,
         agreement=game.agreement,
         teams=game.teams,
-        positions=game.positions,
-        played=tuple(_played(part, ruling, drawings) for part, ruling in game.rulings_with_parts),
+        positions=tuple(game.positions[team.id] for team in game.teams),
+        played=tuple(_played(game, ruling, drawings) for ruling in game.rulings),
         winners=game.winners,
-        awards=awards_of(game, Lines(language, random.Random(0))) if over else (),
+        awards=awards_of(game, Lines(language)) if over else (),
     )
 
 
-def _buttons(host: Host) -> tuple[Button, ...]:
-    prefix = f"{host.language.host_word}, "
+def _buttons(e: Evening) -> tuple[Button, ...]:
+    # A round can go on without the judges' look or a second one, but not without the Demonstrator's first.
+    dispensable = card.has_no_screen(e) and e.state in (State.SHOWING, State.PERFORMING)
+    too_early = (Command.READY, Command.PHRASE) if card.is_awaited(e) and not dispensable else ()
+    prefix = f"{e.language.host_word}, "
     return tuple(
         Button(option.command, prefix * option.needs_host + (option.label or option.ways[0]), option.value, option.main)
-        for option in host.buttons()
-        if option.command not in (Command.READY, Command.PHRASE) or not _card_is_awaited(host)
-        if option.command is not Command.OPEN_FORM  # a page opens its form by itself
+        for option in states.buttons(e)
+        if option.command not in (*too_early, Command.OPEN_FORM)  # a page opens its form by itself
     )
 
 
-def _card_is_awaited(host: Host) -> bool:
-    """A round can go on without the judges' look or a second one, but not without the Demonstrator's first."""
-    dispensable = host.turns.state in (State.SHOWING, State.PERFORMING)
-    return host.card.holds_limit and not (host.card.has_no_screen and dispensable)
+def _turn(e: Evening) -> Turn:
+    play, game = e.play, e.game
+    mode, held = play.round.mode if play.round else game.mode, e.state is State.CONFIRMING and e.notes.protested
+    return Turn(play.serial, game.turn, game.demonstrator, mode, play.deck, play.is_open, play.outcome, held)
 
 
-def _turn(host: Host) -> Turn:
-    turns, game, round = host.turns, host.turns.game, host.turns.round
-    mode = round.mode if round else game.mode
-    is_open = round.open if round else game.alone
-    held = turns.state is State.CONFIRMING and host.rounds.protested
-    return Turn(turns.serial, game.turn, game.demonstrator, mode, turns.deck, is_open, turns.outcome, held)
-
-
-def _secret(host: Host) -> Secret | None:
-    turns, round = host.turns, host.turns.round
-    if round:
-        phrases = [Printed(round.phrase.text, round.mode, round.open)]
-    elif turns.card:
-        phrases = [Printed(p.text, colour.mode, p.open) for p, colour in zip(turns.card, Colour, strict=True)]
+def _secret(e: Evening) -> Secret | None:
+    round = e.play.round
+    if round and round.phrase and round.mode:
+        phrases = [Printed(round.phrase.text, round.mode, round.open, round.phrase.hint)]
+    elif e.play.card:
+        phrases = [Printed(p.text, colour.mode, p.open, p.hint) for p, colour in zip(e.play.card, Colour, strict=True)]
     else:
         return None
     return Secret(
         tuple(phrases),
-        on_card_window=host.card.on_window,
-        for_demonstrator=turns.state is not State.PAUSED,
-        for_judges=round is not None and not round.open and turns.state in _JUDGED,
-        slips=host.rounds.slips,
-        viewing=host.card.viewing,
+        on_card_window=card.on_window(e),
+        for_demonstrator=e.state is not State.PAUSED,
+        for_judges=round is not None and not round.open and e.state in (State.SHOWING, *IN_ROUND),
+        slips=e.notes.words.slips if e.notes.words else (),
+        viewing=e.viewing.number if e.card_is_out else 0,
     )
 
 
@@ -145,16 +146,15 @@ def _played(game: Game, ruling: Ruling, drawings: Mapping[int, str]) -> Played:
     round, by = ruling.round, ruling.guessed_by
     return Played(
         round.serial,
-        round.phrase.text,
+        round.phrase.text if round.phrase else None,
         round.mode,
         round.deck,
         round.open,
         round.team,
-        round.demonstrator,
+        game.player(round.demonstrator).name,
         ruling.outcome,
-        ruling.guessed_by,
         ruling.seconds,
         ruling.steps,
         drawings.get(round.serial),
-        None if by is None or by == round.team else game.teams[by].name,
+        None if by is None or by == round.team else game.team(by).name,
     )

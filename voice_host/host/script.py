@@ -3,9 +3,9 @@
 import math
 from collections.abc import Iterable, Iterator
 
-from voice_host.host.effects import CatchUp, Say
 from voice_host.host.host import Host
 from voice_host.host.scenes import scene_of, state_line
+from voice_host.messages.effects import CatchUp, Say
 from voice_host.messages.events import CaughtUp, Event, SpeechEnded, Typed
 from voice_host.system.errors import BadInput
 
@@ -15,7 +15,7 @@ _LONGEST_WAIT = 3600.0 * 24  # every timer has run out by then, and the clock ke
 class Script:
     def __init__(self, host: Host) -> None:
         self.host = host
-        self.now = host.now
+        self.now = host.evening.now
         self._said: list[str] = []
         self._answer_effects()
 
@@ -28,7 +28,7 @@ class Script:
             else:
                 self.post(Typed(line))
             yield self.state_line()
-            if self.host.leaving:
+            if self.host.evening.leaving:
                 return
 
     def post(self, event: Event) -> None:
@@ -38,13 +38,13 @@ class Script:
     def wait(self, seconds: float) -> None:
         end = self.now + seconds
         # One timer at a time: the next may start only when the speech that this one sets off has ended.
-        while (due := self.host.timers.next()) and due[0] < end:
+        while (due := self.host.evening.timers.next()) and due[0] < end:
             self._move_to(due[0])
         self._move_to(end)
 
     def state_line(self) -> str:
         said, self._said = self._said, []
-        return state_line(self.host, scene_of(self.host), said, {})
+        return state_line(scene_of(self.host.evening), said, {})
 
     def _move_to(self, now: float) -> None:
         self.now = now

@@ -1,6 +1,7 @@
 """Countdowns that can be held, on a clock that is moved from outside."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, field, replace
 from enum import Enum, auto
 
 
@@ -15,47 +16,42 @@ class Timer(Enum):
     DECODING = auto()  # the longest wait for the recogniser, after another timer has run out
 
 
+@dataclass(frozen=True)
 class Timers:
-    def __init__(self, now: float) -> None:
-        self.now = now
-        self._left: dict[Timer, float] = {}
-        self._since: dict[Timer, float] = {}  # of those that run
+    now: float
+    seconds: Mapping[Timer, float] = field(default_factory=dict)  # that each had left when it was last held
+    since: Mapping[Timer, float] = field(default_factory=dict)  # of those that run
+    decoding: tuple[Timer, float] | None = None  # the timer that waits for the recogniser, and when it ran out
 
     def __contains__(self, timer: Timer) -> bool:
-        return timer in self._left
+        return timer in self.seconds
 
-    def set(self, timer: Timer, seconds: float) -> None:
-        """It is held until `run_only` names it."""
-        self._left[timer] = seconds
-        self._since.pop(timer, None)
+    def set(self, timer: Timer, seconds: float | None) -> "Timers":
+        """It is held until `running` names it. None sets no timer."""
+        rest = self.without(timer)
+        return rest if seconds is None else replace(rest, seconds={**rest.seconds, timer: seconds})
 
-    def drop(self, *timers: Timer) -> None:
-        for timer in timers:
-            self._left.pop(timer, None)
-            self._since.pop(timer, None)
+    def without(self, *timers: Timer) -> "Timers":
+        if self.decoding and self.decoding[0] in timers:
+            return replace(self, decoding=None).without(*timers, Timer.DECODING)
+        seconds, since = ({t: at for t, at in each.items() if t not in timers} for each in (self.seconds, self.since))
+        return replace(self, seconds=seconds, since=since)
 
-    def left(self, timer: Timer) -> float:
-        return self._left_at(timer, self.now)
+    def left(self, timer: Timer, at: float | None = None) -> float:
+        at = self.now if at is None else at
+        return max(0.0, self.seconds.get(timer, 0.0) - max(0.0, at - self.since.get(timer, at)))
 
-    def runs(self, timer: Timer) -> bool:
-        return timer in self._since
+    def running(self, timers: Collection[Timer]) -> "Timers":
+        """Holds all others. For one that waits for the recogniser, that wait runs."""
+        timers = [Timer.DECODING if self.decoding and timer is self.decoding[0] else timer for timer in timers]
+        since = {timer: self.since.get(timer, self.now) for timer in self.seconds if timer in timers}
+        seconds = {timer: left if timer in since else self.left(timer) for timer, left in self.seconds.items()}
+        return replace(self, seconds=seconds, since=since)
 
-    def run_only(self, timers: Collection[Timer]) -> None:
-        """Holds all others."""
-        for timer in list(self._left):
-            if timer in timers:
-                self._since.setdefault(timer, self.now)
-            else:
-                self.set(timer, self.left(timer))
-
-    def hold_since(self, moment: float) -> None:
+    def held_since(self, moment: float) -> "Timers":
         """Holds them all, and gives them back the time since."""
-        for timer in list(self._since):
-            self.set(timer, self._left_at(timer, moment))
+        return replace(self, seconds={timer: self.left(timer, moment) for timer in self.seconds}, since={})
 
     def next(self) -> tuple[float, Timer] | None:
-        due = [(since + self._left[timer], timer) for timer, since in self._since.items()]
+        due = [(since + self.seconds[timer], timer) for timer, since in self.since.items()]
         return min(due, key=lambda pair: pair[0], default=None)
-
-    def _left_at(self, timer: Timer, moment: float) -> float:
-        return max(0.0, self._left.get(timer, 0.0) - max(0.0, moment - self._since.get(timer, moment)))

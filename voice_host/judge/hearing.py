@@ -10,12 +10,12 @@ from voice_host.game.pieces import Phrase, State, Strictness
 from voice_host.hearing.audio import Samples
 from voice_host.hearing.engine import Engine
 from voice_host.hearing.listener import Listener, frames_of
-from voice_host.host.listening import context
-from voice_host.host.round_words import RoundWords, Verdict
+from voice_host.host.states import context_in
 from voice_host.judge.table import JudgeRow, read_audio
 from voice_host.messages.events import Heard
 from voice_host.words.expectation import Expectation
 from voice_host.words.language import Language
+from voice_host.words.round_words import RoundWords, Verdict
 from voice_host.words.understanding import understand
 
 
@@ -30,7 +30,7 @@ class Judge:
     def __init__(self, language: Language, strictness: Strictness, engines: Callable[[], Sequence[Engine]]) -> None:
         """`engines` is called only for recordings, since text needs no model."""
         self._language, self._strictness, self._engines = language, strictness, engines
-        self._context = context(language, State.PERFORMING)
+        self._context = context_in(language, State.PERFORMING)
 
     def rule(self, rows: Sequence[JudgeRow]) -> Iterator[Answer]:
         """In order. Rows with the same sound are heard one after another, while the engines still have it encoded."""
@@ -67,7 +67,7 @@ class Judge:
         asked = None
         for heard in utterances:
             texts.append(heard.text)
-            found = round_words.verdict(heard.text, heard.intent, heard.guess)
+            round_words, found = round_words.after(heard)
             if heard.doubtful and found != "guess":
                 asked = asked or found
             elif (verdict := found) != "none":

@@ -8,8 +8,9 @@ from collections.abc import Callable
 
 import numpy as np
 
-from voice_host.game.pieces import DECKS, Agreement, Board, Colour, Mode, Phrase, State, Team
-from voice_host.host.plan import Plan
+from voice_host.game.pieces import DECKS, Agreement, Board, Colour, Mode, Phrase, State
+from voice_host.game.teams import teams_named
+from voice_host.host.evening import Plan
 from voice_host.live.room import Room
 from voice_host.messages.events import Condition, Health, Part, Typed
 from voice_host.messages.intents import Command
@@ -33,14 +34,14 @@ _ROUNDS_BEFORE_THE_FOUL = 2
 
 def demo_plan(language: Language) -> Plan:
     """Five fields and one deck make a game of four rounds, with a bump, a remark and a foul."""
-    script = language.data["demo"]
-    names = zip(language.data["names"], script["players"], strict=False)
+    script = language.demo
+    names = zip(language.names, script.players, strict=False)
     return Plan(
         language,
         Board(_FIELDS),
-        teams=tuple(Team(name, tuple(players)) for name, players in names),
+        teams=teams_named(names),
         agreement=Agreement(hourglass=40),
-        cards=CardChoice(instead=tuple(Phrase(text, Mode(mode)) for mode, text in script["phrases"]), seed=1),
+        cards=CardChoice(instead=tuple(Phrase(text, Mode(mode)) for mode, text in script.phrases), seed=1),
     )
 
 
@@ -53,7 +54,7 @@ class DemoPlayers:
         self._host_is_quiet = False
         self._blocks: deque[Samples] = deque()
         self._closed = threading.Event()
-        self._voices = itertools.cycle(language.data["demo"]["voices"])
+        self._voices = itertools.cycle(language.demo.voices)
         self._threads = [threading.Thread(target=job, daemon=True) for job in (self._feed, self._act)]
         room.events.put(Health(Part.MICROPHONE, Condition.WORKING))
         for thread in self._threads:
@@ -82,7 +83,7 @@ class DemoPlayers:
                 scene = self._scene
                 if not (scene and scene.listening):
                     if time.monotonic() > began + _LONGEST_START:
-                        raise Unavailable(self._language.data["demo"]["deaf"])
+                        raise Unavailable(self._language.demo.deaf)
                 elif self._host_is_quiet and scene.step != step:
                     step = scene.step
                     if scene.state is State.FINISHED:
@@ -90,7 +91,7 @@ class DemoPlayers:
                     self._take_turn(scene)
                     began = time.monotonic()
         except Unavailable as error:
-            self.failure = self._language.data["demo"]["failed"].format(cause=error)
+            self.failure = self._language.demo.failed.format(cause=error)
         finally:
             self.done = True
 
@@ -100,7 +101,7 @@ class DemoPlayers:
         elif scene.state in (State.MEMORISING, State.SHOWING):
             self._insist(self._words_for(Command.READY), scene)
         elif scene.state is State.PERFORMING and scene.secret:
-            for wrong in self._language.data["demo"]["wrong_guesses"][len(scene.played) % 2 :: 2]:
+            for wrong in self._language.demo.wrong_guesses[len(scene.played) % 2 :: 2]:
                 self._say(wrong)
                 self._closed.wait(1)
             fouls = len(scene.played) == _ROUNDS_BEFORE_THE_FOUL
@@ -136,7 +137,7 @@ class DemoPlayers:
             if self._closed.is_set() or not self._scene or self._scene.step != scene.step:
                 return
             if attempt == _TRIES:
-                self._room.terminal.warn(self._language.data["demo"]["typed"])
+                self._room.terminal.warn(self._language.demo.typed)
                 self._room.events.put(Typed(text))
                 return
             self._say(text)

@@ -7,11 +7,10 @@ from contextlib import closing
 from dataclasses import replace
 
 from voice_host.game.pieces import Outcome, State
-from voice_host.host import effects
 from voice_host.host.host import Host
-from voice_host.host.scenes import scene_of, state_line
+from voice_host.host.scenes import expectation_of, scene_of, state_line
 from voice_host.live.room import Room
-from voice_host.messages import events
+from voice_host.messages import effects, events
 from voice_host.messages.events import Condition, Event, Health, Part
 from voice_host.messages.scene import Scene
 from voice_host.models.fetching import News
@@ -51,9 +50,11 @@ class Live:
         last, last_wall = time.monotonic(), time.time()
         self._publish()
         first_word_due = last + _FIRST_WORD
-        while not (until() or (host.leaving and host.speech.quiet)):
-            due = host.timers.next()
-            event = self._next_event(min(_TICK, due[0] - time.monotonic()) if due and not host.leaving else _TICK)
+        while not (until() or (host.evening.leaving and host.evening.speech.quiet)):
+            due, said = host.evening.timers.next(), host.evening.speech.sent
+            event = self._next_event(
+                min(_TICK, due[0] - time.monotonic()) if due and not host.evening.leaving else _TICK
+            )
             now, wall = time.monotonic(), time.time()
             # On Linux and macOS only the wall clock shows a sleep; a stopped process shows on both.
             gap = max(now - last, wall - last_wall)
@@ -72,7 +73,7 @@ class Live:
                 host.handle(event, now)
             else:
                 host.advance(now)
-            if event or gap > _STALL or host.timers.next() != due:
+            if event or gap > _STALL or (host.evening.timers.next(), host.evening.speech.sent) != (due, said):
                 self._publish()
 
     def _next_event(self, timeout: float) -> Event | News | None:
@@ -92,20 +93,20 @@ class Live:
     def _publish(self) -> None:
         """The screens come before the voice: the card must be hidden before everyone is called back."""
         host, room = self._host, self._room
-        scene = replace(scene_of(host), progress=room.progress)
+        scene = replace(scene_of(host.evening), progress=room.progress)
         room.screens.show(scene)
         room.terminal.show(scene)
         room.take_up_models(in_round=scene.state is State.PERFORMING)
-        if room.ears and (expectation := host.expectation()) != self._expectation:
+        if room.ears and (expectation := expectation_of(host.evening)) != self._expectation:
             self._expectation = expectation
             room.ears.expect(expectation, scene.at)
         self._turn_sand(scene)
         for effect in host.take_effects():
             self._do(effect)
         if self._state_lines and (moment := (scene.state, scene.turn and scene.turn.demonstrator)) != self._printed:
-            print(state_line(host, scene, self._said, room.screens.urls), flush=True)
+            print(state_line(scene, self._said, room.screens.urls), flush=True)
             self._printed, self._said = moment, []
-        self._on_scene(scene, host.speech.quiet)
+        self._on_scene(scene, host.evening.speech.quiet)
 
     def _turn_sand(self, scene: Scene) -> None:
         sand = scene.sand if scene.sand and scene.sand.running else None

@@ -38,8 +38,8 @@ class Terminal:
 
     def __init__(self, language: Language, post: Post, level: Callable[[], float], *, aside: bool) -> None:
         """`aside` leaves standard output to the state lines."""
-        self._labels: Mapping[str, str] = language.data["terminal"]
-        self._modes: Mapping[str, str] = language.data["lines"]
+        self._labels: Mapping[str, str] = language.terminal
+        self._modes = language.lines
         self._post, self._level = post, level
         self._console = Console(stderr=aside, soft_wrap=True, highlight=False)
         self._errors = Console(stderr=True, soft_wrap=True, highlight=False)
@@ -106,7 +106,7 @@ class Terminal:
             return Text()
         rows = Table.grid(padding=(0, 2))
         for index, (team, position) in enumerate(zip(scene.teams, scene.positions, strict=True)):
-            mark = "▶ " if scene.turn and scene.turn.team == index else "  "
+            mark = "▶ " if scene.turn and scene.turn.team == team.id else "  "
             share = position / scene.board.finish
             rows.add_row(Text(mark + team.name), _bar(share, _COLOURS[index]), f"{position}/{scene.board.finish}")
         if scene.sand:

@@ -1,10 +1,10 @@
 """Everything that can happen to the host. All times are seconds on `time.monotonic()`."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
 
-from voice_host.game.pieces import Strictness
+from voice_host.game.pieces import PlayerId, Strictness, TeamId
 from voice_host.messages.intents import Intent
 
 
@@ -23,7 +23,7 @@ class Heard:
     intent: Intent | None = None  # as the listener understood it
     doubtful: bool = False  # the intent is a faint accept or foul, to be asked about
     slips: tuple[str, ...] = field(default=(), repr=False)  # forbidden words that were noticed in the sound
-    by: int | None = None  # the id of the player whose voice it is, where a phone tells
+    by: PlayerId | None = None  # whose voice it is, where a phone tells
 
 
 @dataclass(frozen=True)
@@ -50,19 +50,24 @@ class Tapped:
 
 
 @dataclass(frozen=True)
+class FormTeam:
+    """A column of the form. An id is that of whoever stood there when the form was opened."""
+
+    name: str  # it may be blank
+    players: tuple[tuple[PlayerId | None, str], ...]
+    id: TeamId | None = None
+
+
+@dataclass(frozen=True)
 class SetUp:
-    """The table's form, in the set-up or between turns. What is None stays as it is.
+    """The table's form, in the set-up or between turns. What is None stays as it is. Three alone are a team each."""
 
-    `teams` has each team's name, which may be blank, with its players. Three alone are one each.
-    """
-
-    teams: tuple[tuple[str, tuple[str, ...]], ...]
+    teams: tuple[FormTeam, ...]
     strictness: Strictness
     pace: int
     hourglass: float | None = None
     minutes: float | None = None  # of play from now on; 0 is no limit
-    players_before: frozenset[str] | None = None  # when the form was opened, so that it drops nobody who joined since
-    renamed: tuple[tuple[str, str], ...] = ()  # players whose names were typed over: the old, and the new
+    players_before: frozenset[PlayerId] | None = None  # when it was opened, so that it drops nobody who joined since
 
 
 @dataclass(frozen=True)
@@ -70,14 +75,14 @@ class Joined:
     """A newcomer has typed a name on a phone. With no team, it is the smallest."""
 
     player: str
-    team: int | None = None
+    team: TeamId | None = None
 
 
 @dataclass(frozen=True)
-class Changed:
-    """A change of players, pawns or time, made with the controls of a big screen that showed this `step`."""
+class PawnsPlaced:
+    """With the controls of a big screen that showed this `step`."""
 
-    intent: Intent
+    positions: Mapping[TeamId, int]
     step: int
 
 
@@ -85,7 +90,7 @@ class Changed:
 class PhonesChanged:
     """The players whose phones are connected now."""
 
-    players: frozenset[str]
+    players: frozenset[PlayerId]
 
 
 @dataclass(frozen=True)
@@ -103,7 +108,7 @@ class CardShown:
     """A screen has painted the card of `Secret.viewing`: this player's phone or, with None, the card window."""
 
     viewing: int
-    player: str | None
+    player: PlayerId | None
 
 
 @dataclass(frozen=True)
@@ -178,14 +183,45 @@ class Health:
     since: float | None = None
 
 
+@dataclass(frozen=True)
+class TimePassed:
+    now: float
+    fires: bool = True  # the timers that are due; not yet, where the next event may wind them back
+
+
+@dataclass(frozen=True)
+class Overslept:
+    """Nothing ran for so many seconds, from `since` on. The timers get that time back."""
+
+    since: float
+    now: float
+    seconds: float
+
+
+@dataclass(frozen=True)
+class Stored:
+    """Whether all of the evening's games are on the disk, after a `Save`."""
+
+    condition: Condition
+
+
+@dataclass(frozen=True)
+class Closing:
+    """The program ends with no "quit"."""
+
+
 Event = (
-    Heard
+    TimePassed
+    | Overslept
+    | Stored
+    | Closing
+    | Heard
     | CaughtUp
     | Typed
     | Tapped
     | SetUp
     | Joined
-    | Changed
+    | PawnsPlaced
     | PhonesChanged
     | WindowChanged
     | CardShown

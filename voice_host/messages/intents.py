@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from enum import StrEnum, auto
 
-from voice_host.game.pieces import Strictness
+from voice_host.game.pieces import PlayerId, Strictness, TeamId
 
 
 class Command(StrEnum):
@@ -24,7 +24,7 @@ class Command(StrEnum):
     REJECT = auto()
     PROTEST = auto()  # "no!" or "wait", to an outcome that is about to stand
     LET_STAND = auto()  # "that's right" or "never mind", to the same, whichever outcome it is
-    CLAIM = auto()  # value: the team's index
+    CLAIM = auto()  # value: the team's place in the order of play, from 0
     UNCLEAR_CLAIM = auto()  # "me!", or a name that could mean two teams, a number or a command
     NOBODY = auto()
     UNDO = auto()
@@ -111,8 +111,8 @@ class Intent:
 
     command: Command
     value: int | None = None  # what a button for it would carry
-    team: int | None = None  # an index into the teams
-    players: tuple[str, ...] = ()  # who are in the game, spelled as there
+    team: TeamId | None = None
+    players: tuple[PlayerId, ...] = ()
     names: tuple[str, ...] = field(default=(), repr=False)  # that are new, spelled as they were heard or typed
     strictness: Strictness | None = None
     topic: Topic | None = None

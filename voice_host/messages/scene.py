@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from voice_host.game.pieces import Agreement, Board, Mode, Outcome, State, Step, Team
+from voice_host.game.pieces import Agreement, Board, Mode, Outcome, Player, State, Step, TeamId, Teams
 from voice_host.messages.intents import Command
 
 
@@ -23,6 +23,7 @@ class Printed:
     text: str = field(repr=False)
     mode: Mode
     open: bool
+    hint: str = field(default="", repr=False)  # for the Demonstrator alone
 
 
 @dataclass(frozen=True)
@@ -40,8 +41,8 @@ class Secret:
 @dataclass(frozen=True)
 class Turn:
     serial: int  # new for every card drawn in this game
-    team: int  # index into `Scene.teams`
-    demonstrator: str
+    team: TeamId
+    demonstrator: Player
     mode: Mode | None  # None on the start field, until a phrase is picked
     deck: int | None
     open: bool
@@ -60,14 +61,13 @@ class Played:
     """A round that has been ruled on, so its phrase is no secret."""
 
     serial: int
-    phrase: str
-    mode: Mode
+    phrase: str | None
+    mode: Mode | None
     deck: int
     open: bool
-    team: int
+    team: TeamId  # it may have left the game since
     demonstrator: str
     outcome: Outcome
-    guessed_by: int | None
     seconds: float
     steps: tuple[Step, ...]
     drawing: str | None = None
@@ -98,8 +98,9 @@ class Scene:
     state: State
     board: Board
     agreement: Agreement
-    teams: tuple[Team, ...] = ()  # empty early in the set-up; three who play alone are three teams of one
-    positions: tuple[int, ...] = ()
+    teams: Teams = ()  # empty early in the set-up; three who play alone are three teams of one
+    positions: tuple[int, ...] = ()  # in the order of `teams`, as is `tally`
+    next_teams: Teams = ()  # at the finish, where the next game has other players
     turn: Turn | None = None
     secret: Secret | None = None
     sand: Sand | None = None
@@ -109,7 +110,7 @@ class Scene:
     notices: tuple[str, ...] = ()  # what is wrong and how to mend it, in the game's language
     listening: bool = False  # microphone and recogniser both work
     played: tuple[Played, ...] = ()  # an undo takes the last one off, and its phrase is a secret again
-    winners: tuple[int, ...] = ()
+    winners: Teams = ()
     awards: tuple[Award, ...] = ()
     tally: tuple[int, ...] = ()  # each team's wins against these others, once they have played more than one game
     question: str = ""  # that stands over the state, and waits for an answer
@@ -118,6 +119,11 @@ class Scene:
     last_lap: bool = False
     changeable: bool = False  # the players, the pawns and what was agreed can be changed now
     forms_asked: int = 0  # grows whenever the table asks for the form
-    renamed: tuple[tuple[str, str], ...] = ()  # players' old and new names, after a change
+    admitting: bool = False  # a newcomer would be dealt with at once
     no_screen: bool = False  # the card is due, and no screen can show it
     leaving: bool = False  # the table has quit
+
+    @property
+    def party(self) -> Teams:
+        """Who is at the table: the seats and the form go by this."""
+        return self.next_teams or self.teams

@@ -2,10 +2,11 @@
 
 import json
 import secrets
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
-from voice_host.screens.seats import Visitor
+from voice_host.game.pieces import Player, PlayerId
+from voice_host.screens.seats import Seat, Visitor
 
 _DOORS = ("join", "table", "card")
 
@@ -20,7 +21,7 @@ class Access:
     card_port: int | None = None
     address: str | None = None  # that phones were given
     tokens: Mapping[str, str] = field(default_factory=lambda: {door: new_token() for door in _DOORS}, repr=False)
-    seats: Mapping[str, Visitor] = field(default_factory=dict, repr=False)
+    seats: Sequence[Seat] = field(default=(), repr=False)
 
 
 def write_access(access: Access) -> str:
@@ -31,7 +32,9 @@ def write_access(access: Access) -> str:
             "card_port": access.card_port,
             "address": access.address,
             "tokens": access.tokens,
-            "seats": {player: [visitor.token, visitor.address] for player, visitor in access.seats.items()},
+            "seats": [
+                [seat.player.name, seat.device.token, seat.device.address, seat.player.id] for seat in access.seats
+            ],
         }
     )
 
@@ -40,12 +43,15 @@ def read_access(text: str | None) -> Access:
     """Without a text that can be read, everything is new."""
     try:
         kept = json.loads(text or "")
+        seats = kept["seats"]
+        if isinstance(seats, dict):  # format version 2 has no ids
+            seats = [[name, *device, 0] for name, device in seats.items()]
         return Access(
             int(kept["port"]),
             int(kept["card_port"]),
             kept["address"],
             {door: str(kept["tokens"][door]) for door in _DOORS},
-            {player: Visitor(*visitor) for player, visitor in kept["seats"].items()},
+            [Seat(Visitor(token, address), Player(PlayerId(id), name)) for name, token, address, id in seats],
         )
     except (ValueError, LookupError, TypeError, AttributeError):
         return Access()

@@ -35,7 +35,7 @@ class Drawing:
                     self.pad.restore(undone.drawing)
             self._serial, self._posted, self._artists = scene.turn.serial, self.pad.seen, ()
         if may_draw(scene, CARD_WINDOW):
-            self._artists = (CARD_WINDOW, phone(scene.turn.demonstrator))
+            self._artists = (CARD_WINDOW, phone(scene.turn.demonstrator.id))
 
     def add(self, role: Role, ink: Ink) -> None:
         """Also after the round, since a gap in the Wi-Fi may have held the ink up."""

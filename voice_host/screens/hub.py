@@ -2,18 +2,18 @@
 
 import asyncio
 import time
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from voice_host.messages.events import CardShown, Changed, Joined, Post, SetUp, Tapped
+from voice_host.messages.events import CardShown, Joined, PawnsPlaced, Post, SetUp, Tapped
 from voice_host.messages.scene import Scene
 from voice_host.screens import limits
 from voice_host.screens.drawing import Drawing
 from voice_host.screens.messages import Erase, Free, Ink, Message, Shown, Sit, Withdraw
 from voice_host.screens.pad import Seen
 from voice_host.screens.presence import Presence
-from voice_host.screens.seats import Seats, Visitor
+from voice_host.screens.seats import Seat, Seats, Visitor
 from voice_host.screens.view import Role, Screen, View, buttons, card_in_play, may_draw, view
 
 _SAME_MOMENT = 0.1  # seconds; the end of the sand is worked out anew for every scene
@@ -37,14 +37,12 @@ class Client:
 
 
 class Hub:
-    def __init__(
-        self, post: Post, seats: Mapping[str, Visitor], keep_seats: Callable[[Mapping[str, Visitor]], None]
-    ) -> None:
+    def __init__(self, post: Post, seats: Sequence[Seat], keep_seats: Callable[[Sequence[Seat]], None]) -> None:
         self._post, self._keep_seats = post, keep_seats
         self._scene: Scene | None = None
         self._edition = 0  # of the scene and the seats
         self._clients: set[Client] = set()
-        self._seats, self._kept = Seats(seats), seats
+        self._seats, self._kept = Seats(seats), list(seats)
         self._presence = Presence(post)
         self._drawing = Drawing(post)
         self._level = 0.0
@@ -52,9 +50,7 @@ class Hub:
 
     def show(self, scene: Scene) -> None:
         self._scene = scene
-        settled = bool(scene.teams) and not scene.question
-        self._seats.rename(scene.renamed, scene.teams)
-        self._seats.follow(scene.teams, card_in_play=card_in_play(scene), settled=settled)
+        self._seats.follow(scene.party, scene.turn.serial if scene.turn and card_in_play(scene) else None)
         self._drawing.follow(scene)
         self._changed()
 
@@ -104,7 +100,7 @@ class Hub:
             case Tapped(command, value, step) if step == scene.step:
                 if any((button.command, button.value) == (command, value) for button in buttons(scene, role)):
                     self._post(message)
-            case SetUp() | Changed() if shared and scene.changeable:
+            case SetUp() | PawnsPlaced() if shared and scene.changeable:
                 self._post(message)
             case Shown(viewing):
                 client.owes_since = None
@@ -180,7 +176,7 @@ class Hub:
 
     def _pass_on_a_newcomer(self) -> None:
         """One at a time, since the host may have a question about each."""
-        if self._scene and self._scene.changeable and (wish := self._seats.next_newcomer()):
+        if self._scene and self._scene.admitting and (wish := self._seats.next_newcomer()):
             self._post(wish)
 
     def _changed(self) -> None:

@@ -4,10 +4,10 @@ import json
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
-from voice_host.game.pieces import LONGEST_GAME, LONGEST_HOURGLASS, Strictness
-from voice_host.game.teams import LONGEST_NAME, MOST_TEAMS
-from voice_host.messages.events import Changed, Joined, SetUp, Tapped
-from voice_host.messages.intents import Command, Intent
+from voice_host.game.pieces import LONGEST_GAME, LONGEST_HOURGLASS, PlayerId, Strictness, TeamId
+from voice_host.game.teams import LONGEST_NAME
+from voice_host.messages.events import FormTeam, Joined, PawnsPlaced, SetUp, Tapped
+from voice_host.messages.intents import Command
 from voice_host.screens.pad import PENS, SIDE, Piece
 
 _LARGEST = 2**53
@@ -21,12 +21,12 @@ class Malformed(Exception):
 
 @dataclass(frozen=True)
 class Sit:
-    player: str
+    player: PlayerId
 
 
 @dataclass(frozen=True)
 class Free:
-    player: str
+    player: PlayerId
 
 
 @dataclass(frozen=True)
@@ -50,7 +50,7 @@ class Withdraw:
     """A newcomer no longer wants to join."""
 
 
-Message = Tapped | SetUp | Changed | Joined | Withdraw | Sit | Free | Ink | Erase | Shown
+Message = Tapped | SetUp | PawnsPlaced | Joined | Withdraw | Sit | Free | Ink | Erase | Shown
 
 
 def parse(line: bytes) -> Message:
@@ -66,19 +66,18 @@ def _message(sent: Any) -> Message:
             return Tapped(Command(_a(str, command)), None if value is None else _a(int, value), _a(int, step))
         case {"type": "set_up"}:
             return _form(sent)
-        case {"type": "place", "team": team, "field": position, "step": step}:
-            pawn = Intent(Command.PLACE_PAWN, _within(position, 0, _LARGEST), _within(team, 0, MOST_TEAMS - 1))
-            return Changed(pawn, _a(int, step))
+        case {"type": "place", "pawns": list(pawns), "step": step}:
+            return PawnsPlaced(dict(map(_pawn, pawns)), _a(int, step))
         case {"type": "join", "player": player, "team": team} if 0 < len(_name(player)) <= LONGEST_NAME:
-            return Joined(_name(player), None if team is None else _within(team, 0, MOST_TEAMS - 1))
+            return Joined(_name(player), None if team is None else TeamId(_id(team)))
         case {"type": "withdraw"}:
             return Withdraw()
         case {"type": "shown", "viewing": viewing}:
             return Shown(_a(int, viewing))
         case {"type": "sit", "player": player}:
-            return Sit(_a(str, player))
+            return Sit(PlayerId(_id(player)))
         case {"type": "free", "player": player}:
-            return Free(_a(str, player))
+            return Free(PlayerId(_id(player)))
         case {"type": "ink", "sheet": sheet, "pieces": list(pieces)}:
             return Ink(_a(int, sheet), tuple(map(_piece, pieces)))
         case {"type": "erase", "everything": everything}:
@@ -94,8 +93,7 @@ def _form(sent: dict[str, Any]) -> SetUp:
         _within(sent.get("pace"), -1, 1),
         hourglass=None if hourglass is None else float(_within(hourglass, 1, LONGEST_HOURGLASS)),
         minutes=None if minutes is None else _within(minutes, 0, LONGEST_GAME),
-        players_before=None if before is None else frozenset(_a(str, name) for name in _a(list, before)),
-        renamed=tuple((_a(str, old), _name(new)) for old, new in _a(dict, sent.get("renamed", {})).items()),
+        players_before=None if before is None else frozenset(PlayerId(_id(player)) for player in _a(list, before)),
     )
 
 
@@ -109,11 +107,29 @@ def _piece(sent: Any) -> Piece:
     raise Malformed
 
 
-def _team(sent: Any) -> tuple[str, tuple[str, ...]]:
+def _pawn(sent: Any) -> tuple[TeamId, int]:
     match sent:
-        case [name, list(players)]:
-            return _name(name), tuple(map(_name, players))
+        case [team, position]:
+            return TeamId(_id(team)), _within(position, 0, _LARGEST)
     raise Malformed
+
+
+def _team(sent: Any) -> FormTeam:
+    match sent:
+        case [team, name, list(players)]:
+            return FormTeam(_name(name), tuple(map(_player, players)), None if team is None else TeamId(_id(team)))
+    raise Malformed
+
+
+def _player(sent: Any) -> tuple[PlayerId | None, str]:
+    match sent:
+        case [player, name]:
+            return None if player is None else PlayerId(_id(player)), _name(name)
+    raise Malformed
+
+
+def _id(sent: Any) -> int:
+    return _within(sent, 1, _LARGEST)
 
 
 def _name(sent: Any) -> str:

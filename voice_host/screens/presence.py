@@ -2,6 +2,7 @@
 
 from collections.abc import Collection
 
+from voice_host.game.pieces import PlayerId
 from voice_host.messages.events import PhonesChanged, Post, WindowChanged
 from voice_host.screens import limits
 from voice_host.screens.view import CARD_WINDOW, Role
@@ -11,7 +12,7 @@ class Presence:
     def __init__(self, post: Post) -> None:
         self._post = post
         self._last_seen: dict[Role, float] = {}
-        self._phones: frozenset[str] = frozenset()
+        self._phones: frozenset[PlayerId] = frozenset()
         self._window = False
 
     def note(self, answering: Collection[Role], silent: Collection[Role], now: float) -> None:

@@ -11,6 +11,7 @@ from voice_host.game.pieces import Step
 from voice_host.messages.scene import Played, Scene
 from voice_host.screens.pad import SIDE
 from voice_host.screens.pages import static_text
+from voice_host.screens.view import place_of
 from voice_host.words.language import Language
 
 _STYLES = ("base.css", "pieces.css", "pad.css", "recap.css", "saved.css")
@@ -22,7 +23,7 @@ _Texts = Mapping[str, str]
 
 def recap_page(scene: Scene, language: Language) -> str:
     texts = {key: text for key, text in language.screens.items() if isinstance(text, str)}
-    names = " · ".join(scene.teams[team].name for team in scene.winners)
+    names = " · ".join(team.name for team in scene.winners)
     lead = _tag("p", texts["winners" if len(scene.winners) > 1 else "winner"]) if names else None
     awards = [_tag("li", _tag("h2", award.title), _words("p", award.text)) for award in scene.awards]
     head = _tag(
@@ -38,7 +39,7 @@ def recap_page(scene: Scene, language: Language) -> str:
         _tag("header", _tag("div", lead, _words("h1", names or texts["stopped_early"]))),
         _standings(scene, texts),
         _tag("ul.awards", *awards),
-        _tag("ol.rounds", *(_round(played, number, texts) for number, played in enumerate(scene.played, 1))),
+        _tag("ol.rounds", *(_round(scene, played, number, texts) for number, played in enumerate(scene.played, 1))),
         id="recap",
     )
     page = _tag("html", head, _tag("body", recap, data_state=scene.state), lang=language.code)
@@ -51,34 +52,36 @@ def _standings(scene: Scene, texts: _Texts) -> Element:
         team, position = scene.teams[index], scene.positions[index]
         rank = 1 + sum(other > position for other in scene.positions)
         place = texts[{0: "start", scene.board.finish: "finish"}.get(position, "field")].format(position=position)
-        players = None if team.players == (team.name,) else _words("small.name", ", ".join(team.players))
+        players = None if team.names == (team.name,) else _words("small.name", ", ".join(team.names))
         about = _tag("div", _words("h2.name", team.name), _tag("p", place), players)
         rows.append(_tag("li", _tag("b.rank", f"{rank}."), _pawn(index), about, data_team=str(index)))
     return _tag("ol.standings", *rows, aria_label=texts["standings"])
 
 
-def _round(played: Played, number: int, texts: _Texts) -> Element:
+def _round(scene: Scene, played: Played, number: int, texts: _Texts) -> Element:
     outcome = _tag("span.outcome", texts[played.outcome], data_outcome=played.outcome)
     seconds = _tag("span", texts["seconds"].format(seconds=whole_seconds(played.seconds)))
     story = _tag(
         "div.story",
         _tag("small", texts["round_number"].format(number=number)),
-        _words("h3", played.phrase),
+        _words("h3", played.phrase) if played.phrase else None,
         _words("p.name", played.demonstrator),
         _words("p.name", texts["guessed_by"].format(team=played.rival)) if played.rival else None,
-        _tag("p.result", outcome, seconds, *(_move(step) for step in played.steps if step.start != step.end)),
+        _tag("p.result", outcome, seconds, *(_move(step, place_of(scene, step.team)) for step in played.steps)),
     )
-    picture = _tag("div.emblem", texts[played.mode])
+    picture = _tag("div.emblem", texts[played.mode] if played.mode else None)
     if strokes := _strokes(played.drawing):
         paper = _tag("rect", width=str(SIDE), height=str(SIDE), rx="30")
         sheet = _tag("svg.sheet", paper, *strokes, viewBox=f"0 0 {SIDE} {SIDE}", aria_label=texts["drawing"])
         picture = _tag("details.drawing", _tag("summary", sheet, _tag("b", played.phrase), title=texts["enlarge"]))
     red = {"data_open": ""} if played.open else {}
-    return _tag("li.round", picture, story, data_mode=played.mode, **red)
+    return _tag("li.round", picture, story, data_mode=played.mode or "", **red)
 
 
-def _move(step: Step) -> Element:
-    return _tag("span.move", _pawn(step.team), f"{step.end - step.start:+}".replace("-", "\N{MINUS SIGN}"))
+def _move(step: Step, place: int | None) -> Element | None:
+    if place is None:
+        return None
+    return _tag("span.move", _pawn(place), f"{step.end - step.start:+}".replace("-", "\N{MINUS SIGN}"))
 
 
 def _pawn(team: int) -> Element:

@@ -1,9 +1,9 @@
 """Which phone belongs to which player, and which newcomers wait for a seat."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 
-from voice_host.game.pieces import Team
+from voice_host.game.pieces import Player, PlayerId, TeamId, Teams
 from voice_host.game.teams import MOST_PLAYERS, name_problem, players_of
 from voice_host.messages.events import Joined
 from voice_host.screens.view import Role, phone
@@ -21,9 +21,12 @@ class Visitor:
         return self.token == other.token or (self.address is not None and self.address == other.address)
 
 
-@dataclass
-class _Seat:
+@dataclass(frozen=True)
+class Seat:
+    """It outlasts its player's leaving, which may be undone. Somebody who comes under that name gets it then."""
+
     device: Visitor
+    player: Player
     late: bool = False
 
 
@@ -35,61 +38,57 @@ class _Newcomer:
 
 
 class Seats:
-    def __init__(self, held: Mapping[str, Visitor]) -> None:
-        self._team_of: dict[str, int] = {}
-        self._teams: Sequence[Team] = ()
-        self._card_in_play = False
-        self._taken = {player: _Seat(device) for player, device in held.items()}
+    def __init__(self, held: Sequence[Seat]) -> None:
+        self._teams: Teams = ()
+        self._card: int | None = None
+        self._seats = list(held)
         self._newcomers: list[_Newcomer] = []
 
-    def rename(self, renamed: Sequence[tuple[str, str]], teams: Sequence[Team]) -> None:
-        players = players_of(teams)
-        for old, new in renamed:
-            if old in self._taken and old not in players and new in players and new not in self._taken:
-                self._taken[new] = self._taken.pop(old)
-
-    def follow(self, teams: Sequence[Team], *, card_in_play: bool, settled: bool) -> None:
-        """Until the teams are `settled`, a seat is kept for a player who is not in them: an old game may go on."""
-        before, self._card_in_play = self._team_of, card_in_play
-        self._team_of = {player: index for index, team in enumerate(teams) for player in team.players}
-        self._teams = teams
-        if settled:
-            self._taken = {player: seat for player, seat in self._taken.items() if player in self._team_of}
-        for player, seat in self._taken.items():
-            seat.late = card_in_play and (seat.late or before.get(player) != self._team_of.get(player))
-        for newcomer in [one for one in self._newcomers if one.wish.player in self._team_of]:
-            self._newcomers.remove(newcomer)
-            self.take(newcomer.device, newcomer.wish.player)
+    def follow(self, teams: Teams, card: int | None) -> None:
+        """`card` is the serial of the one in play."""
+        before, same_card = self._teams, card is not None and card == self._card
+        self._teams, self._card = teams, card
+        present = {player.id: player for player in players_of(teams)}
+        for newcomer in list(self._newcomers):
+            if player := next((one for one in present.values() if one.name == newcomer.wish.player), None):
+                self._newcomers.remove(newcomer)
+                self.take(newcomer.device, player.id)
+        free = {player.name: player for player in present.values() if player.id not in self.taken()}
+        for place, seat in enumerate(self._seats):
+            player = present.get(seat.player.id) or free.pop(seat.player.name, seat.player)
+            moved = _team_of(before, player.id) != _team_of(teams, player.id)
+            self._seats[place] = Seat(seat.device, player, late=same_card and (seat.late or moved))
 
     def role(self, device: Visitor) -> Role:
-        for player, seat in self._seated().items():
-            if seat.device.token == device.token:
-                return phone(player, late=seat.late)
-        return phone(None)
+        seat = next((seat for seat in self._seated() if seat.device.token == device.token), None)
+        return phone(seat.player.id, late=seat.late) if seat else phone(None)
 
-    def offered(self, device: Visitor) -> list[str]:
+    def offered(self, device: Visitor) -> list[PlayerId]:
         if self.role(device).player is not None:
             return []
-        return self._held_by(device) or [player for player in self._team_of if player not in self._taken]
+        return self._held_by(device) or [one.id for one in players_of(self._teams) if one.id not in self.taken()]
 
-    def take(self, device: Visitor, player: str) -> None:
+    def take(self, device: Visitor, player: PlayerId) -> None:
         # Whoever sits down in the middle of a round may be a guesser after a look at the judges' card.
         if player in self.offered(device):
             self.withdraw(device)
-            self._taken = {other: seat for other, seat in self._taken.items() if seat.device.token != device.token}
-            self._taken[player] = _Seat(device, late=self._card_in_play)
+            self._seats = [
+                seat for seat in self._seats if seat.device.token != device.token and seat.player.id != player
+            ]
+            seated = next(one for one in players_of(self._teams) if one.id == player)
+            self._seats.append(Seat(device, seated, late=self._card is not None))
 
-    def free(self, player: str) -> None:
-        self._taken.pop(player, None)
+    def free(self, player: PlayerId) -> None:
+        self._seats = [seat for seat in self._seats if seat.player.id != player]
 
-    def taken(self) -> list[str]:
-        return list(self._seated())
+    def taken(self) -> list[PlayerId]:
+        return [seat.player.id for seat in self._seated()]
 
-    def held(self) -> dict[str, Visitor]:
-        return {player: seat.device for player, seat in self._taken.items()}
+    def held(self) -> list[Seat]:
+        return [replace(seat, late=False) for seat in self._seats]
 
     def may_join(self, device: Visitor) -> bool:
-        return len(self._team_of) < MOST_PLAYERS and not self._held_by(device)
+        return len(players_of(self._teams)) < MOST_PLAYERS and not self._held_by(device)
 
     def ask_to_join(self, device: Visitor, wish: Joined) -> None:
         self.withdraw(device)
@@ -112,8 +111,12 @@ class Seats:
                 return newcomer.wish
         return None
 
-    def _seated(self) -> dict[str, _Seat]:
-        return {player: seat for player, seat in self._taken.items() if player in self._team_of}
+    def _seated(self) -> list[Seat]:
+        return [seat for seat in self._seats if _team_of(self._teams, seat.player.id)]
 
-    def _held_by(self, device: Visitor) -> list[str]:
-        return [player for player, seat in self._seated().items() if seat.device.shares_a_phone_with(device)]
+    def _held_by(self, device: Visitor) -> list[PlayerId]:
+        return [seat.player.id for seat in self._seated() if seat.device.shares_a_phone_with(device)]
+
+
+def _team_of(teams: Teams, player: PlayerId) -> TeamId | None:
+    return next((team.id for team in teams if player in team.ids), None)

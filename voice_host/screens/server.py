@@ -6,7 +6,7 @@ import itertools
 import logging
 import socket
 import threading
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -19,7 +19,7 @@ from voice_host.screens.access import read_access, write_access
 from voice_host.screens.gate import Gate, listen, listen_again
 from voice_host.screens.hub import Hub
 from voice_host.screens.pages import dead_end, page
-from voice_host.screens.seats import Visitor
+from voice_host.screens.seats import Seat
 from voice_host.screens.site import Door, Site
 from voice_host.screens.view import Screen
 
@@ -67,7 +67,7 @@ class Screens:
             door = self._doors[name] = Door(screen, now.tokens[name], listener.getsockname()[1], text, edition)
             self.urls[name] = f"http://{host}:{door.port}/{name}/{door.token}"
 
-        def keep(seats: Mapping[str, Visitor]) -> None:
+        def keep(seats: Sequence[Seat]) -> None:
             post(AccessChanged(write_access(replace(now, seats=seats)), phones))
 
         join = None

@@ -1,11 +1,11 @@
 """What each role may see and do. Nothing of a Scene reaches a screen except through `view`."""
 
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from enum import StrEnum
 from typing import Any
 
 from voice_host.game.awards import whole_seconds
-from voice_host.game.pieces import Colour, Mode, Outcome, State
+from voice_host.game.pieces import Colour, Mode, Outcome, PlayerId, State, Team, TeamId, Teams
 from voice_host.messages.intents import Command
 from voice_host.messages.scene import Button, Played, Sand, Scene
 
@@ -23,7 +23,7 @@ class Role:
     """A phone has a `player` once it has a seat. It is `late` if it took that seat while this card was in play."""
 
     screen: Screen
-    player: str | None = None
+    player: PlayerId | None = None
     late: bool = False
 
 
@@ -31,7 +31,7 @@ TABLE = Role(Screen.TABLE)
 CARD_WINDOW = Role(Screen.CARD)
 
 
-def phone(player: str | None, *, late: bool = False) -> Role:
+def phone(player: PlayerId | None, *, late: bool = False) -> Role:
     return Role(Screen.PHONE, player, late)
 
 
@@ -62,7 +62,8 @@ def view(scene: Scene, role: Role) -> View:
         "state": scene.state.value,
         "board": [list(_FIELDS[colour]) for colour in scene.board.fields],
         "agreement": asdict(scene.agreement),
-        "teams": [{"name": team.name, "players": list(team.players)} for team in scene.teams],
+        "teams": _teams(scene.teams),
+        "party": _teams(scene.party),
         "positions": list(scene.positions),
         "alone": _alone(scene),
         "turn": _turn(scene),
@@ -85,13 +86,18 @@ def view(scene: Scene, role: Role) -> View:
         "progress": [asdict(progress) for progress in scene.progress] if shared else [],
         "listening": scene.listening,
         "rounds": len(scene.played),
-        "last": _round(scene.played[-1]) if scene.played and scene.state in _BETWEEN_CARDS else None,
+        "last": _round(scene, scene.played[-1]) if scene.played and scene.state in _BETWEEN_CARDS else None,
         "over": finished,
-        "recap": [_round(played) | {"drawing": played.drawing} for played in scene.played] if finished else [],
-        "winners": list(scene.winners),
+        "recap": [_round(scene, played) | {"drawing": played.drawing} for played in scene.played] if finished else [],
+        "winners": [place_of(scene, team.id) for team in scene.winners],
         "tally": list(scene.tally) if finished else [],
         "awards": [{"title": award.title, "text": award.text} for award in scene.awards] if finished else [],
     }
+
+
+def place_of(scene: Scene, team: TeamId) -> int | None:
+    """The pages colour and number a pawn by its team's place in the order of play. One that has left has none."""
+    return next((place for place, each in enumerate(scene.teams) if each.id == team), None)
 
 
 def card_in_play(scene: Scene) -> bool:
@@ -104,9 +110,9 @@ def duty(scene: Scene, role: Role) -> Duty:
     team = _team_of(scene, role.player)
     if team is None or role.late or scene.turn is None or scene.state in (State.SETUP, State.FINISHED):
         return Duty.ONLOOKER
-    if role.player == scene.turn.demonstrator:
+    if role.player == scene.turn.demonstrator.id:
         return Duty.DEMONSTRATOR
-    return Duty.GUESSER if team == scene.turn.team or _open(scene) else Duty.JUDGE
+    return Duty.GUESSER if team.id == scene.turn.team or _open(scene) else Duty.JUDGE
 
 
 def buttons(scene: Scene, role: Role) -> tuple[Button, ...]:
@@ -161,19 +167,29 @@ def _open(scene: Scene) -> bool:
     return picked and scene.turn is not None and scene.turn.open
 
 
-def _team_of(scene: Scene, player: str | None) -> int | None:
-    return next((index for index, team in enumerate(scene.teams) if player in team.players), None)
+def _teams(teams: Teams) -> list[View]:
+    return [{"id": team.id, "name": team.name, "players": list(map(asdict, team.players))} for team in teams]
+
+
+def _team_of(scene: Scene, player: PlayerId | None) -> Team | None:
+    return next((team for team in scene.party if player in team.ids), None)
 
 
 def _turn(scene: Scene) -> View | None:
-    return None if scene.turn is None else asdict(scene.turn) | {"open": _open(scene)}
+    if not (turn := scene.turn):
+        return None
+    return asdict(turn) | {
+        "team": place_of(scene, turn.team),
+        "demonstrator": turn.demonstrator.name,
+        "open": _open(scene),
+    }
 
 
 def _you(scene: Scene, role: Role) -> View | None:
-    team = _team_of(scene, role.player)
-    if team is None:
+    if not (team := _team_of(scene, role.player)):
         return None
-    return {"player": role.player, "team": team, "duty": duty(scene, role).value, "late": role.late}
+    name = next(player.name for player in team.players if player.id == role.player)
+    return {"player": name, "team": place_of(scene, team.id), "duty": duty(scene, role).value, "late": role.late}
 
 
 def _sees_card(scene: Scene, role: Role) -> bool:
@@ -193,7 +209,8 @@ def _sees_card(scene: Scene, role: Role) -> bool:
 def _card(scene: Scene, role: Role) -> list[View] | None:
     if scene.secret is None or not _sees_card(scene, role):
         return None
-    return [asdict(printed) for printed in scene.secret.phrases]
+    judging = duty(scene, role) is Duty.JUDGE or (role.screen is Screen.CARD and scene.state is State.SHOWING)
+    return [asdict(replace(printed, hint="") if judging else printed) for printed in scene.secret.phrases]
 
 
 def _slips(scene: Scene, role: Role) -> list[str]:
@@ -209,17 +226,19 @@ def _sand(scene: Scene, sand: Sand | None) -> View | None:
     return {"ends": scene.at + sand.seconds_left} if sand.running else {"left": sand.seconds_left}
 
 
-def _round(played: Played) -> View:
+def _round(scene: Scene, played: Played) -> View:
     return {
         "serial": played.serial,
         "phrase": played.phrase,
         "mode": played.mode,
         "deck": played.deck,
         "open": played.open,
-        "team": played.team,
+        "team": place_of(scene, played.team),
         "demonstrator": played.demonstrator,
         "outcome": played.outcome,
         "rival": played.rival,
         "seconds": whole_seconds(played.seconds),
-        "steps": [asdict(step) for step in played.steps],
+        "steps": [
+            asdict(step) | {"team": place} for step in played.steps if (place := place_of(scene, step.team)) is not None
+        ],
     }

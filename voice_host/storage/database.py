@@ -6,12 +6,11 @@ from contextlib import closing, contextmanager
 from itertools import count
 from pathlib import Path
 
-import platformdirs
-
+from voice_host.storage.folder import private_file
 from voice_host.system.errors import BadInput
 from voice_host.words.texts import localised
 
-VERSION = 2
+VERSION = 3
 FILE = "games.sqlite"
 PATIENCE = 4.0  # seconds to wait for another host's write; the table waits with us
 _SCHEMA = (
@@ -50,13 +49,6 @@ class Locked(Exception):
     """Another program has held the file for longer than we wait."""
 
 
-def data_folder(given: Path | None) -> Path:
-    folder = given or platformdirs.user_data_path("voice-host", appauthor=False)
-    if folder.exists() and not folder.is_dir():
-        raise BadInput(f"--data-dir {folder} is a file, not a folder")
-    return folder
-
-
 @contextmanager
 def transaction(folder: Path, *, write: bool, patience: float = PATIENCE) -> Iterator[sqlite3.Connection]:
     """One transaction on a connection of its own, so that nothing is held open while the host plays.
@@ -65,7 +57,7 @@ def transaction(folder: Path, *, write: bool, patience: float = PATIENCE) -> Ite
     """
     path = folder / FILE
     if write:
-        folder.mkdir(parents=True, exist_ok=True)
+        private_file(path)
     # SQLite takes a file of one byte for an empty one, and would write over it.
     size = path.stat().st_size if path.exists() else 0
     if size == 1:
@@ -79,7 +71,7 @@ def transaction(folder: Path, *, write: bool, patience: float = PATIENCE) -> Ite
             version = _version(connection, path)
             for statement in () if version else _SCHEMA:
                 connection.execute(statement)
-            if write and version < VERSION:  # version 2 adds only keys, which an older release would lose
+            if write and version < VERSION:  # the tables stay, and each game is migrated as it is read
                 connection.execute(f"PRAGMA user_version = {VERSION}")
             yield connection
             if write:

@@ -20,15 +20,13 @@ def game_record(stored: StoredGame) -> dict[str, Any]:
         "game": stored.number,
         "started": stored.started,
         "language": stored.language,
-        "teams": {team.name: team.players for team in game.teams},
+        "teams": {team.name: team.names for team in game.teams},
         "strictness": game.agreement.strictness,
         "pace": game.agreement.pace,
         "hourglass": game.agreement.hourglass,
-        "positions": {team.name: position for team, position in zip(game.teams, game.positions, strict=True)},
-        "winners": [game.teams[team].name for team in game.winners],
-        "rounds": [
-            _round_record(part, number, ruling) for number, (part, ruling) in enumerate(game.rulings_with_parts, 1)
-        ],
+        "positions": {team.name: game.positions[team.id] for team in game.teams},
+        "winners": [team.name for team in game.winners],
+        "rounds": [_round_record(game, number, ruling) for number, ruling in enumerate(game.rulings, 1)],
         "minutes": game.agreement.minutes,
         "seconds_played": round(game.seconds_played, 1),
         "changes": [_change_record(change.rounds, edit) for change in game.changes for edit in change.edits],
@@ -50,14 +48,14 @@ def _round_record(game: Game, number: int, ruling: Ruling) -> dict[str, Any]:
     round = ruling.round
     return {
         "round": number,
-        "team": game.teams[round.team].name,
-        "demonstrator": round.demonstrator,
-        "phrase": round.phrase.text,
+        "team": game.team(round.team).name,
+        "demonstrator": game.player(round.demonstrator).name,
+        "phrase": round.phrase and round.phrase.text,
         "mode": round.mode,
         "deck": round.deck,
         "open": round.open,
         "outcome": ruling.outcome,
-        "guessed_by": None if ruling.guessed_by is None else game.teams[ruling.guessed_by].name,
+        "guessed_by": None if ruling.guessed_by is None else game.team(ruling.guessed_by).name,
         "seconds": ruling.seconds,
     }
 

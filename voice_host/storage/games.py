@@ -4,6 +4,7 @@ import json
 import sqlite3
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
+from dataclasses import replace
 from datetime import datetime
 
 from voice_host.game.decks import Wear
@@ -30,7 +31,7 @@ def load(db: sqlite3.Connection, number: int) -> StoredGame | None:
     (language, started, game_text, cards_text), *rounds = rows
     try:
         game, cards = records.read_game(game_text, [ruling for ruling, _ in rounds]), records.read_cards(cards_text)
-        pairs = zip(game.all_rulings, rounds, strict=True)
+        pairs = zip(game.rulings, rounds, strict=True)
         drawings = {ruling.round.serial: drawing.decode() for ruling, (_, drawing) in pairs if drawing}
         stored = StoredGame(number, language.decode(), started.decode(), game, cards, drawings)
     except UNREADABLE as error:
@@ -86,14 +87,14 @@ def update(
     """The first `unchanged` rulings are in the store already."""
     db.execute(
         "UPDATE games SET game = ?, over = ?, touched = (SELECT max(touched) + 1 FROM games) WHERE number = ?",
-        [records.write_game(game), over, number],
+        [records.write_game(replace(game, undo=()) if over else game), over, number],
     )
     db.execute("DELETE FROM rulings WHERE game = ? AND place >= ?", [number, unchanged])
     db.executemany(
         "INSERT INTO rulings VALUES (?, ?, ?, ?)",
         [
             (number, place, records.write_ruling(ruling), drawings.get(ruling.round.serial))
-            for place, ruling in enumerate(game.all_rulings[unchanged:], unchanged)
+            for place, ruling in enumerate(game.rulings[unchanged:], unchanged)
         ],
     )
 

@@ -2,7 +2,8 @@
 
 import sqlite3
 from collections.abc import Callable, Mapping
-from itertools import count
+from dataclasses import dataclass, field
+from itertools import count, takewhile
 from pathlib import Path
 from typing import TypeVar
 
@@ -13,13 +14,33 @@ from voice_host.game.rules import Game, Ruling
 from voice_host.game.tally import Result
 from voice_host.storage import games, playing
 from voice_host.storage.database import FILE, PATIENCE, Damaged, Locked, set_aside, transaction
+from voice_host.storage.folder import private_file
 from voice_host.storage.records import CardChoice, StoredGame
 from voice_host.system.errors import BadInput
 from voice_host.words.texts import localised
 
 _T = TypeVar("_T")
 _BRIEFLY = 0.2  # a store that stays locked must not hold up every turn
-SET_ASIDE_GAMES = "game-*.damaged-*.json"
+
+
+@dataclass
+class _Entry:
+    """A game of this evening, and how much of it is in the store."""
+
+    language: str = ""
+    cards: CardChoice = field(default_factory=CardChoice)
+    game: Game | None = None
+    drawings: Mapping[int, str] = field(default_factory=dict)
+    over: bool = False
+    number: int | None = None
+    lock: FileLock | None = None
+    rulings: tuple[Ruling, ...] = ()
+    access: tuple[str, bool] | None = None
+
+    def let_go(self) -> None:
+        if self.lock:
+            self.lock.release()
+        self.number, self.lock, self.rulings, self.access = None, None, (), None
 
 
 class Journal:
@@ -27,15 +48,11 @@ class Journal:
         self._folder, self._warn = folder, warn
         self.failing = False  # the last save did not reach the disk
         self.locked = False  # by another program, when it was last tried
-        self._language, self._cards = "", CardChoice()
-        self._last: tuple[Game, Mapping[str, Wear], Mapping[int, str]] | None = None
+        self._entry = _Entry()
+        self._unsaved: list[_Entry] = []  # games that the table has left, and that go with the next save
         self._access: tuple[str, bool] | None = None
-        self._lock: FileLock | None = None
-        # What is in the store:
-        self._number: int | None = None
-        self._rulings: tuple[Ruling, ...] = ()
         self._wear: Mapping[str, Wear] = {}
-        self._kept_access: tuple[str, bool] | None = None
+        self._stored_wear: Mapping[str, Wear] = {}
 
     def unfinished(self, number: int | None = None, *, only_last: bool = False) -> StoredGame | None:
         """The game with this number, or else the unfinished one played last, that no other host has.
@@ -55,95 +72,106 @@ class Journal:
         numbers = self._read(lambda db: list(games.numbers(db))) or []
         return next(filter(None, map(self._load, numbers)), None)
 
-    def results(self) -> list[Result]:
-        """Of the other games, from the newest back."""
-        return self._read(lambda db: games.results(db, without=self._number)) or []
+    def results(self, without: int | None = None) -> tuple[Result, ...]:
+        """From the newest back."""
+        return tuple(self._read(lambda db: games.results(db, without=without)) or ())
 
     def wear(self, language: str) -> Mapping[str, Wear]:
-        self._wear = self._read(lambda db: games.load_wear(db, language)) or {}
-        return self._wear
+        self._stored_wear = self._read(lambda db: games.load_wear(db, language)) or {}
+        return self._stored_wear
 
     def choose(self, language: str, cards: CardChoice) -> None:
         """What new games are played with."""
-        self._language, self._cards = language, cards
+        self._entry = _Entry(language, cards)
 
     def take_up(self, stored: StoredGame) -> None:
         """Save into a stored game from now on. If another host was quicker, this one carries on in a copy."""
-        self.close()
-        self.choose(stored.language, stored.cards)
-        self._lock = playing.claim(self._folder, stored.number)
-        if self._lock:
-            self._number, self._rulings = stored.number, stored.game.all_rulings
+        lock = playing.claim(self._folder, stored.number)
+        self._entry = _Entry(stored.language, stored.cards, number=stored.number if lock else None, lock=lock)
 
-    def save(self, game: Game, wear: Mapping[str, Wear], drawings: Mapping[int, str], *, over: bool = False) -> None:
+    def save(self, game: Game, wear: Mapping[str, Wear], drawings: Mapping[int, str]) -> None:
         """When this returns, the game is on the disk, or `failing` is set. What failed goes with the next save."""
-        self._last = game, wear, drawings
-        try:
-            try:
-                self._write(game, wear, drawings, over)
-            except Damaged as error:
-                self._set_aside(error)
-                self._write(game, wear, drawings, over)
-        except (OSError, sqlite3.Error, Damaged, Locked, BadInput) as error:
-            if not self.failing:
-                advice = "store.not_saved_locked" if isinstance(error, Locked) else "store.not_saved"
-                self._warn(localised(advice, folder=self._folder, cause=error))
-            self.failing, self.locked = True, isinstance(error, Locked)
-        else:
-            self.failing = self.locked = False
-            self._write_access()
+        self._entry.game, self._entry.drawings, self._wear = game, drawings, wear
+        self._flush()
 
     def keep_access(self, access: str, *, phones: bool) -> None:
         """What lets the screens back in after a restart. It goes with the game in play, and with later ones."""
         self._access = access, phones
         self._write_access()
 
+    def close_game(self) -> None:
+        """A won one is over only now, so that a kill at the finish can still be resumed."""
+        entry, self._entry = self._entry, _Entry(self._entry.language, self._entry.cards)
+        entry.over = bool(entry.game and entry.game.winners)
+        if entry.game and (entry.over or self.failing):
+            self._unsaved.append(entry)
+        else:
+            entry.let_go()
+        self._flush()
+
     def close(self) -> None:
-        """Leave the game. A won one is over only now, so that a kill at the finish can still be resumed."""
-        if self._last and (self._last[0].winners or self.failing):
-            self.save(*self._last, over=bool(self._last[0].winners))
-        over = self._number if self._last and self._last[0].winners and not self.failing else None
-        self._last = None
-        self._let_go()
-        if over is not None:
-            playing.forget(self._folder, over)
+        """The evening ends."""
+        lost = self.failing
+        self.close_game()
+        if lost and self._unsaved:
+            self._warn(localised("store.games_lost", count=len(self._unsaved), folder=self._folder))
+        for entry in self._unsaved:
+            entry.let_go()
+        self._unsaved = []
 
     @property
     def _patience(self) -> float:
         return _BRIEFLY if self.failing or self.locked else PATIENCE
 
-    def _let_go(self) -> None:
-        if self._lock:
-            self._lock.release()
-        self._number, self._lock, self._rulings, self._kept_access = None, None, (), None
+    def _flush(self) -> None:
+        if not (entries := [entry for entry in (*self._unsaved, self._entry) if entry.game]):
+            return
+        try:
+            try:
+                self._write(entries)
+            except Damaged as error:
+                self._set_aside(error)
+                self._write(entries)
+        except (OSError, sqlite3.Error, Damaged, Locked, BadInput) as error:
+            if not self.failing:
+                advice = "store.not_saved_locked" if isinstance(error, Locked) else "store.not_saved"
+                self._warn(localised(advice, folder=self._folder, cause=error))
+            self.failing, self.locked = True, isinstance(error, Locked)
+            return
+        for entry in self._unsaved:
+            number = entry.number
+            entry.let_go()
+            if entry.over:
+                playing.forget(self._folder, number)
+        self.failing, self.locked, self._unsaved = False, False, []
+        self._write_access()
 
-    def _write(self, game: Game, wear: Mapping[str, Wear], drawings: Mapping[int, str], over: bool) -> None:
+    def _write(self, entries: list[_Entry]) -> None:
+        written = []
         with transaction(self._folder, write=True, patience=self._patience) as db:
-            number, lock, unchanged = self._number, self._lock, self._unchanged(game)
-            if number is None or not games.exists(db, number):
-                number, unchanged = games.add(db, self._language, self._cards), 0
-                lock = playing.claim(self._folder, number)
-            games.update(db, number, game, drawings, unchanged=unchanged, over=over)
-            games.add_wear(db, self._language, {key: new for key, new in wear.items() if self._wear.get(key) != new})
-        self._number, self._lock, self._rulings, self._wear = number, lock, game.all_rulings, wear
+            for entry in entries:
+                assert entry.game
+                number, lock, unchanged = entry.number, entry.lock, _unchanged(entry.rulings, entry.game)
+                if number is None or not games.exists(db, number):
+                    number, unchanged = games.add(db, entry.language, entry.cards), 0
+                    lock = playing.claim(self._folder, number)
+                games.update(db, number, entry.game, entry.drawings, unchanged=unchanged, over=entry.over)
+                written.append((number, lock, entry.game.rulings))
+            worn = {key: new for key, new in self._wear.items() if self._stored_wear.get(key) != new}
+            games.add_wear(db, entries[-1].language, worn)
+        for entry, now_stored in zip(entries, written, strict=True):
+            entry.number, entry.lock, entry.rulings = now_stored
+        self._stored_wear = self._wear
 
     def _write_access(self) -> None:
-        if self._number is None or self._access is None or self._access == self._kept_access:
+        entry = self._entry
+        if entry.number is None or self._access is None or self._access == entry.access:
             return
-        self._kept_access = access, phones = self._access
+        entry.access = access, phones = self._access
         try:
-            playing.keep_access(self._folder, self._number, access, phones=phones)
+            playing.keep_access(self._folder, entry.number, access, phones=phones)
         except OSError as error:
             self._warn(localised("store.access_not_saved", cause=error.strerror))
-
-    def _unchanged(self, game: Game) -> int:
-        """The last stored ruling is always written again, since its drawing may have come after it."""
-        same = 0
-        for stored, ruling in zip(self._rulings[:-1], game.all_rulings, strict=False):
-            if stored is not ruling:
-                break
-            same += 1
-        return same
 
     def _load(self, number: int, *, needed: bool = False) -> StoredGame | None:
         try:
@@ -174,8 +202,9 @@ class Journal:
     def _set_aside(self, error: Damaged) -> None:
         aside = set_aside(self._folder)
         self._warn(localised("store.set_aside", path=self._folder / FILE, cause=error, name=aside.name))
-        self._let_go()
-        self._wear = {}
+        for entry in (*self._unsaved, self._entry):
+            entry.let_go()
+        self._stored_wear = {}
         playing.forget(self._folder, None)
 
     def _set_game_aside(self, number: int) -> None:
@@ -183,10 +212,16 @@ class Journal:
         aside = next(path for path in paths if not path.exists())
         try:
             with transaction(self._folder, write=True, patience=self._patience) as db:
-                aside.write_text(games.dump(db, number), encoding="utf-8")
+                private_file(aside).write_text(games.dump(db, number), encoding="utf-8")
                 games.forget(db, number)
         except (OSError, sqlite3.Error, Damaged, Locked):
             self._warn(localised("store.game_unreadable", number=number))
         else:
             playing.forget(self._folder, number)
             self._warn(localised("store.game_set_aside", number=number, path=aside))
+
+
+def _unchanged(stored: tuple[Ruling, ...], game: Game) -> int:
+    """The last stored ruling is always written again, since its drawing may have come after it."""
+    pairs = zip(stored[:-1], game.rulings, strict=False)
+    return len(list(takewhile(lambda pair: pair[0] is pair[1], pairs)))

@@ -15,8 +15,9 @@ FOLDER = "playing"
 
 def claim(folder: Path, number: int) -> FileLock | None:
     """Mark a game as being played, or give None if another host has it. The system frees the lock after a kill."""
-    lock = FileLock(_path(folder, number, "lock"), thread_local=False)
+    lock = FileLock(path := _path(folder, number, "lock"), mode=0o600, thread_local=False)
     try:
+        path.parent.mkdir(0o700, exist_ok=True)
         lock.acquire(blocking=False)
     except Timeout:
         return None

@@ -3,7 +3,6 @@
 import json
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Any
 
 from voice_host.game.pieces import (
     PACES,
@@ -15,13 +14,16 @@ from voice_host.game.pieces import (
     Mode,
     Outcome,
     Phrase,
+    Player,
     Step,
     Strictness,
     Team,
+    Teams,
 )
-from voice_host.game.rules import Change, Game, Round, Ruling, with_rulings
+from voice_host.game.rules import Change, Deed, Game, Round, Ruling, Undoable, highest_id
 from voice_host.game.tally import Result
-from voice_host.game.teams import checked
+from voice_host.game.teams import checked, players_of
+from voice_host.storage.migration import Json, with_ids
 from voice_host.system.errors import BadInput
 
 UNREADABLE = (ValueError, LookupError, TypeError, AttributeError, BadInput)
@@ -70,118 +72,131 @@ def write_game(game: Game) -> str:
         | {
             "fields": game.board.fields,
             "changes": [_write_change(change) for change in game.changes],
-            "unclaimed": game.unclaimed and write_ruling(game.unclaimed),
-            "winners": game.winners,
+            "undo": [{"deed": step.deed, "before": _write_standing(step.before)} for step in game.undo],
+            "unclaimed": game.unclaimed and _write_ruling(game.unclaimed),
+            "winners": [team.id for team in game.winners],
         }
     )
 
 
+def write_ruling(ruling: Ruling) -> str:
+    return json.dumps(_write_ruling(ruling))
+
+
 def read_game(text: bytes, rulings: Sequence[bytes]) -> Game:
-    """Raises one of `UNREADABLE`. The keys that have a default here are not in format version 1."""
-    data = json.loads(text)
+    """Raises one of `UNREADABLE`."""
+    data, rows = with_ids(json.loads(text), [json.loads(ruling) for ruling in rulings])
     board = Board(tuple(map(Colour, data["fields"])))
     game = replace(
         _read_standing(data, board),
-        changes=tuple(_read_change(change, board) for change in data.get("changes", ())),
-        unclaimed=_read_ruling(data["unclaimed"]) if data.get("unclaimed") else None,
+        rulings=tuple(map(_read_ruling, rows)),
+        changes=tuple(map(_read_change, data["changes"])),
+        undo=tuple(Undoable(Deed(step["deed"]), _read_standing(step["before"], board)) for step in data["undo"]),
+        unclaimed=data["unclaimed"] and _read_ruling(data["unclaimed"]),
     )
-    game = with_rulings(game, [_read_ruling(ruling) for ruling in rulings])
-    for part in game.parts:
-        for ruling in part.rulings:
-            teams = {ruling.round.team, ruling.guessed_by or 0, *(step.team for step in ruling.steps)}
-            _require(teams <= set(range(len(part.teams))) and ruling.seconds >= 0)
+    players = {player.id for player in (*players_of(game.teams), *game.left)}
+    teams, deeds = {team.id for team in (*game.teams, *game.disbanded)}, [step.deed for step in game.undo]
+    for ruling in filter(None, (*game.rulings, game.unclaimed)):
+        named = {ruling.round.team, ruling.guessed_by or game.turn, *(step.team for step in ruling.steps)}
+        _require(named <= teams and ruling.round.demonstrator in players and ruling.seconds >= 0)
+    _require(deeds.count(Deed.RULING) <= len(game.rulings) and deeds.count(Deed.CHANGE) <= len(game.changes))
     return game
 
 
 def read_result(text: bytes) -> Result:
     """Who played and who won, without the work of reading the rounds."""
-    data = json.loads(text)
-    on_finish = [team for team, position in enumerate(data["positions"]) if position > len(data["fields"])]
-    teams, before = _read_teams(data), [_read_teams(change["before"]) for change in data.get("changes", ())]
-    return Result((*before, teams), tuple(teams[team].name for team in data.get("winners", on_finish)))
+    data, _ = with_ids(json.loads(text), None)
+    lineups = tuple(_read_teams(each["teams"]) for each in (*data["changes"], data))
+    return Result(lineups, tuple(data["winners"]), _read_teams(data["sequel"]["teams"]) if data["sequel"] else ())
 
 
-def write_ruling(ruling: Ruling) -> str:
+def _write_ruling(ruling: Ruling) -> Json:
     round = ruling.round
-    return json.dumps(
-        {
-            "serial": round.serial,
-            "team": round.team,
-            "demonstrator": round.demonstrator,
-            "deck": round.deck,
-            "phrase": _write_phrase(round.phrase),
-            "mode": round.mode,
-            "open": round.open,
-            "outcome": ruling.outcome,
-            "guessed_by": ruling.guessed_by,
-            "seconds": ruling.seconds,
-            "steps": [[step.team, step.start, step.end, step.bumped] for step in ruling.steps],
-        }
-    )
+    return {
+        "serial": round.serial,
+        "team": round.team,
+        "demonstrator": round.demonstrator,
+        "deck": round.deck,
+        "phrase": round.phrase and _write_phrase(round.phrase),
+        "mode": round.mode,
+        "open": round.open,
+        "outcome": ruling.outcome,
+        "guessed_by": ruling.guessed_by,
+        "seconds": ruling.seconds,
+        "steps": [[step.team, step.start, step.end, step.bumped] for step in ruling.steps],
+    }
 
 
-def _read_ruling(text: str | bytes) -> Ruling:
-    data = json.loads(text)
-    phrase, mode = _read_phrase(data["phrase"]), Mode(data["mode"])
+def _read_ruling(data: Json) -> Ruling:
+    phrase, mode = data["phrase"] and _read_phrase(data["phrase"]), data["mode"] and Mode(data["mode"])
     round = Round(data["serial"], data["team"], data["demonstrator"], data["deck"], phrase, mode, data["open"])
     steps = tuple(Step(team, start, end, bumped) for team, start, end, bumped in data["steps"])
     return Ruling(round, Outcome(data["outcome"]), data["guessed_by"], data["seconds"], steps)
 
 
-def _write_standing(game: Game) -> dict[str, Any]:
+def _write_standing(game: Game) -> Json:
     return {
-        "teams": [{"name": team.name, "players": team.players} for team in game.teams],
+        "teams": _write_teams(game.teams),
         "strictness": game.agreement.strictness,
         "pace": game.agreement.pace,
         "hourglass": game.agreement.hourglass,
         "minutes": game.agreement.minutes,
-        "positions": game.positions,
+        "positions": [game.positions[team.id] for team in game.teams],
+        "queues": [game.queues[team.id] for team in game.teams],
         "turn": game.turn,
-        "queues": game.queues,
+        "last_id": game.last_id,
+        "lap": game.lap,
         "seconds_played": game.seconds_played,
         "deadline": game.deadline,
         "final_lap": game.final_lap,
+        "left": [[player.id, player.name] for player in game.left],
+        "disbanded": _write_teams(game.disbanded),
+        "sequel": game.sequel and _write_standing(game.sequel),
     }
 
 
-def _read_standing(data: Mapping[str, Any], board: Board) -> Game:
-    teams = checked(_read_teams(data))
-    queues = data.get("queues") or [
-        team.players[first:] + team.players[:first] for team, first in zip(teams, data["up_next"], strict=True)
-    ]
+def _read_standing(data: Json, board: Board) -> Game:
+    teams = checked(_read_teams(data["teams"]))
     game = Game(
         teams,
         board,
-        Agreement(Strictness(data["strictness"]), data["pace"], data["hourglass"], data.get("minutes")),
-        positions=tuple(data["positions"]),
+        Agreement(Strictness(data["strictness"]), data["pace"], data["hourglass"], data["minutes"]),
+        positions={team.id: position for team, position in zip(teams, data["positions"], strict=True)},
         turn=data["turn"],
-        queues=tuple(map(tuple, queues)),
-        seconds_played=float(data.get("seconds_played", 0)),
-        deadline=data.get("deadline"),
-        final_lap=data.get("final_lap"),
+        queues={team.id: tuple(queue) for team, queue in zip(teams, data["queues"], strict=True)},
+        last_id=highest_id(teams, data["last_id"]),
+        lap=int(data["lap"]),
+        seconds_played=float(data["seconds_played"]),
+        deadline=data["deadline"],
+        final_lap=data["final_lap"],
+        left=tuple(Player(*player) for player in data["left"]),
+        disbanded=_read_teams(data["disbanded"]),
+        sequel=data["sequel"] and _read_standing(data["sequel"], board),
     )
-    _require(game.turn in range(len(teams)) and game.agreement.pace in PACES and game.agreement.hourglass > 0)
-    for team, queue, position in zip(teams, game.queues, game.positions, strict=True):
-        _require(sorted(queue) == sorted(team.players) and position in range(board.finish + 1))
+    _require(game.turn in game.positions and game.agreement.pace in PACES and game.agreement.hourglass > 0)
+    for team in teams:
+        _require(
+            sorted(game.queues[team.id]) == sorted(team.ids) and game.positions[team.id] in range(board.finish + 1)
+        )
     return game
 
 
-def _read_teams(data: Mapping[str, Any]) -> tuple[Team, ...]:
-    return tuple(Team(team["name"], tuple(team["players"])) for team in data["teams"])
+def _write_teams(teams: Teams) -> list[Json]:
+    return [{"id": team.id, "name": team.name, "players": [[p.id, p.name] for p in team.players]} for team in teams]
 
 
-def _write_change(change: Change) -> dict[str, Any]:
-    return {
-        "rounds": change.rounds,
-        "edits": [[edit.kind, edit.player, edit.team, edit.old, edit.new] for edit in change.edits],
-        "before": _write_standing(change.before),
-        "demonstrators": change.demonstrators,
-    }
+def _read_teams(teams: Sequence[Json]) -> Teams:
+    return tuple(Team(team["id"], team["name"], tuple(Player(*each) for each in team["players"])) for team in teams)
 
 
-def _read_change(data: Mapping[str, Any], board: Board) -> Change:
+def _write_change(change: Change) -> Json:
+    edits = [[edit.kind, edit.player, edit.team, edit.old, edit.new] for edit in change.edits]
+    return {"rounds": change.rounds, "edits": edits, "teams": _write_teams(change.teams)}
+
+
+def _read_change(data: Json) -> Change:
     edits = tuple(Edit(EditKind(kind), player, team, old, new) for kind, player, team, old, new in data["edits"])
-    return Change(data["rounds"], edits, _read_standing(data["before"], board), tuple(data["demonstrators"]))
+    return Change(data["rounds"], edits, _read_teams(data["teams"]))
 
 
 def _require(sound: bool) -> None:
@@ -189,11 +204,12 @@ def _require(sound: bool) -> None:
         raise ValueError("its parts do not fit together")
 
 
-def _write_phrase(phrase: Phrase) -> dict[str, Any]:
+def _write_phrase(phrase: Phrase) -> Json:
     marks = {"theme": phrase.theme, "child": phrase.child, "hint": phrase.hint}
     return {"text": phrase.text, "mode": phrase.mode, "open": phrase.open, "also": phrase.also} | marks
 
 
-def _read_phrase(data: Mapping[str, Any]) -> Phrase:
+def _read_phrase(data: Json) -> Phrase:
+    """The keys that have a default came with format version 3."""
     marks = data.get("theme"), data.get("child", False), data.get("hint", "")
     return Phrase(data["text"], data["mode"] and Mode(data["mode"]), data["open"], tuple(data["also"]), *marks)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cache
 from itertools import cycle
 
-from voice_host.game.pieces import Team
+from voice_host.game.pieces import Team, TeamId
 from voice_host.messages.intents import Command
 from voice_host.words.language import Language
 from voice_host.words.tokens import number_word
@@ -48,14 +48,14 @@ def option(
     return Option(command, _ways(language, command, value), value, main, needs_host, offered)
 
 
-def claims(language: Language, teams: Sequence[Team], barred: int | None = None) -> list[Option]:
+def claims(language: Language, teams: Sequence[Team], barred: TeamId | None = None) -> list[Option]:
     """An option for each team. `barred` is the one that may not claim the round."""
     found = []
     for index, team in enumerate(teams):
-        names = dict.fromkeys((team.name, *team.players))
+        names = dict.fromkeys((team.name, *team.names))
         named = [frame.format(name) for frame in language.talk.named for name in names]
         ways = (*named, *_ways(language, Command.CLAIM, index))
-        found.append(Option(Command.CLAIM, ways, index, main=True, offered=index != barred))
+        found.append(Option(Command.CLAIM, ways, index, main=True, offered=team.id != barred))
     return found
 
 

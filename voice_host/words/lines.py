@@ -1,12 +1,14 @@
 """The host's lines: varied, and with the right plurals."""
 
-import copy
 import random
 import re
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from types import MappingProxyType
 
+from voice_host.game.pieces import Phrase, Strictness
 from voice_host.words.language import Language
+from voice_host.words.matching import Guesses
 from voice_host.words.normalising import spell_number
 
 
@@ -33,36 +35,53 @@ class _Wordings:
         return texts
 
 
+class Line(str):
+    """A text that knows which wordings it is made of, so that they rest once it has been said."""
+
+    picks: Mapping[str, _Wordings] = MappingProxyType({})
+
+    def then(self, other: "Line") -> "Line":
+        return _line(f"{self} {other}", {**self.picks, **other.picks})
+
+
+def _line(text: str, picks: Mapping[str, _Wordings]) -> Line:
+    line = Line(text)
+    line.picks = picks
+    return line
+
+
+@dataclass(frozen=True)
 class Lines:
     """A wording is picked among those that have rested longest: in a fixed order each team would always get the same.
 
-    The pick follows from the seed and from what was said before, so a `copy` can tell what will be said next.
+    The pick follows from the seed and from what has been said, so asking for a line uses nothing up.
     """
 
-    def __init__(self, language: Language, chance: random.Random) -> None:
-        self.language = language
-        self.gives_away: Callable[[str], bool] | None = None  # whether a line happens to hold the phrase
-        self.brief = False  # whether `[brief]` takes the place of `[lines]`, where it has the key
-        self._seed = chance.random()
-        self._used: dict[tuple[str, ...], _Wordings] = {}
+    language: Language
+    seed: int = 0
+    brief: bool = False  # whether `[brief]` takes the place of `[lines]`, where it has the key
+    secret: Phrase | None = field(default=None, repr=False)  # a wording that happens to hold it is passed over
+    used: Mapping[str, _Wordings] = field(default_factory=dict, repr=False)
+    told: frozenset[str] = frozenset()  # the keys of what need not be explained again
 
-    def line(self, key: str, **values: object) -> str:
+    def line(self, key: str, /, **values: object) -> Line:
         entry = (self.language.brief if self.brief and key in self.language.brief else self.language.lines)[key]
         if isinstance(entry, str):
-            return entry.format(**values)
-        before = self._used.get(entry, _Wordings(entry))
-        order = before.candidates(random.Random(f"{self._seed} {key} {before.uses}"))
-        chosen = next(
-            (each for each in order if not (self.gives_away and self.gives_away(each.format(**values)))), order[0]
-        )
+            return _line(entry.format(**values), {key: _Wordings((entry,))})
+        before = self.used[key] if key in self.used and {*self.used[key].texts} == {*entry} else _Wordings(entry)
+        order = before.candidates(random.Random(f"{self.seed} {key} {before.uses}"))
+        guesses = self.secret and Guesses(self.language, self.secret, Strictness.NORMAL)
+        chosen = next((each for each in order if not (guesses and guesses.hear(each.format(**values)))), order[0])
         order.remove(chosen)
-        self._used[entry] = _Wordings((*order, chosen), before.uses + 1)
-        return chosen.format(**values)
+        return _line(chosen.format(**values), {key: _Wordings((*order, chosen), before.uses + 1)})
 
-    def copy(self) -> "Lines":
-        twin = copy.copy(self)
-        twin._used = dict(self._used)
-        return twin
+    def once(self, key: str, /, **values: object) -> list[str]:
+        """An explanation that is given only the first time."""
+        return [] if key in self.told else [self.line(key, **values)]
+
+    def after(self, said: Iterable[str]) -> "Lines":
+        picks = {key: pick for line in said if isinstance(line, Line) for key, pick in line.picks.items()}
+        return replace(self, used={**self.used, **picks}, told=self.told.union(picks))
 
     def count(self, unit: str, number: int) -> str:
         """ "1 field", "4 pola", "dwie sekundy"."""

@@ -332,9 +332,9 @@ class Guesses:
             )
         )
 
-    def forget(self) -> None:
-        for target in self._targets:
-            target.collected = set()
+    @property
+    def collected(self) -> list[set[int]]:
+        return [target.collected for target in self._targets]
 
     def _read(self, text: str) -> list[_Heard]:
         inflected = self._strictness is not Strictness.EXACT

@@ -8,7 +8,7 @@ from functools import lru_cache
 
 from rapidfuzz.distance import Levenshtein
 
-from voice_host.game.pieces import Team
+from voice_host.game.pieces import Player, Team
 from voice_host.words.forms import forms_of
 from voice_host.words.language import Language
 from voice_host.words.normalising import plain
@@ -32,8 +32,8 @@ class Mention:
     """Words that may name a team, or one of its players."""
 
     end: int
-    team: int
-    player: str | None
+    team: int  # its place
+    player: Player | None
     closeness: Closeness
     whole: bool
 
@@ -57,9 +57,9 @@ def name_words(language: Language, teams: tuple[Team, ...]) -> set[str]:
 
 
 @lru_cache(maxsize=8)
-def _roster(language: Language, teams: tuple[Team, ...]) -> list[tuple[int, str | None, tuple[Token, ...]]]:
+def _roster(language: Language, teams: tuple[Team, ...]) -> list[tuple[int, Player | None, tuple[Token, ...]]]:
     return [
-        (index, player, tokens(language, player or team.name))
+        (index, player, tokens(language, (player or team).name))
         for index, team in enumerate(teams)
         for player in (None, *team.players)
     ]

@@ -167,11 +167,9 @@ class Parser:
         misheard, loose = bool(match.values(MISHEARD)), _is_loose(match)
         if misheard and (loose or (self.guessing and kind is not TemplateKind.WAYS)):
             return None
-        intent = filled(command, match)
+        intent = filled(command, match, self._context.teams)
         allowed = self._values[command]
         if not intent or not (None in allowed or intent.value in allowed or intent.command is not command):
-            return None
-        if intent.team is not None and intent.team not in range(len(self._context.teams)):
             return None
         sure = match.end - place >= _SURE_FROM.get(kind, math.inf)
         return SentencePart(

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
-from voice_host.game.pieces import Strictness, Team
+from voice_host.game.pieces import Player, Strictness, Team, Teams
 from voice_host.messages.intents import Command, Intent, Topic
 from voice_host.words import names
 from voice_host.words.language import Language
@@ -68,7 +68,7 @@ class Slots:
             yield end, 0.0, total
 
     def _known_name(self, slot: str, place: int) -> _Fillings:
-        """The value is the set of those who may be meant: players by name, and teams by index."""
+        """The value is the set of those who may be meant: players, and teams by their place."""
         by_end: dict[int, list[Mention]] = {}
         for mention in names.mentions(self._language, self._teams, self._said, place):
             if slot == "side" or (slot == "team") == (mention.player is None):
@@ -131,8 +131,8 @@ class Slots:
         return next((each for each in range(place, end) if self._said[each].key in guards), end)
 
 
-def filled(command: Command, match: Match) -> Intent | None:
-    """None where a name fits more than one, or a number is not whole."""
+def filled(command: Command, match: Match, present: Teams) -> Intent | None:
+    """None where a name fits more than one, a team's number fits none, or a number is not whole."""
     fields = [(field, value) for field, value in match.fields if field not in _UNUSED]
     counted = [(field, value) for field, value in fields if isinstance(value, int | float)]
     amounts = [value * _UNITS.get(field, 1) for field, value in counted if field != "team"]
@@ -147,12 +147,14 @@ def filled(command: Command, match: Match) -> Intent | None:
         return Intent(command)
     if len(teams) > 1 or any(len(each) > 1 for each in meant) or amount != int(amount):
         return None
+    if not teams <= set(range(len(present))):
+        return None
     words: Mapping[str, str] = {field: value for field, value in fields if isinstance(value, str)}
     return Intent(
         command,
         int(amount) if amounts else None,
-        min(teams, default=None),
-        players=tuple(one for each in meant for one in each if isinstance(one, str)),
+        present[teams.pop()].id if teams else None,
+        players=tuple(one.id for each in meant for one in each if isinstance(one, Player)),
         names=tuple(name for _, value in fields if isinstance(value, tuple) for name in value),
         strictness=Strictness(words["strictness"]) if "strictness" in words else None,
         topic=Topic(words["topic"]) if "topic" in words else None,

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import pairwise
 
-from voice_host.game.pieces import Team
+from voice_host.game.teams import teams_named
 from voice_host.messages.intents import Command, Intent
 from voice_host.words.addressing import address, after_near_call
 from voice_host.words.commands import Context, option
@@ -59,7 +59,7 @@ def prepare(language: Language) -> None:
     for each in Command:
         for kind in TemplateKind:
             wordings(language, each, kind)
-    context = Context(tuple(option(language, each) for each in Command), (Team("Aa", ("Bb",)),))
+    context = Context(tuple(option(language, each) for each in Command), teams_named([("Aa", ["Bb"])]))
     understand(language, f"{language.host_word}, Cc, {option(language, C.JOIN).ways[0]}, Dd", context)
     gc.freeze()  # a full collection would walk every template, and take far longer than the utterance that it falls in
 

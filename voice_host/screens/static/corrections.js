@@ -8,7 +8,7 @@ import { pawn } from "./pieces.js";
 export function createCorrections(dialog) {
   let view = null;
 
-  function row({ name }, team) {
+  function row({ id, name }, team) {
     const range = { min: 0, max: view.board.length + 1, value: view.positions[team], required: true };
     const field = html("input", { type: "number", "aria-label": t("field_of", { team: name }), ...range });
     const move = html("button.answer", { type: "submit", disabled: true }, t("move_pawn"));
@@ -21,7 +21,7 @@ export function createCorrections(dialog) {
       );
     const submit = (event) => {
       event.preventDefault();
-      send({ type: "place", team, field: Number(field.value), step: view.step });
+      send({ type: "place", pawns: [[id, Number(field.value)]], step: view.step });
       dialog.close();
     };
     return html(

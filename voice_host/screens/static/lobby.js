@@ -6,9 +6,9 @@ import { pawn } from "./pieces.js";
 import { nameInput, sameName, typed } from "./names.js";
 
 function seatList(teams, offered, alone) {
-  const seat = (player) => {
-    const attributes = { name: `sit ${player}`, disabled: !offered.includes(player) };
-    return html("button.sit", { ...attributes, onclick: () => send({ type: "sit", player }) }, player);
+  const seat = ({ id, name }) => {
+    const attributes = { name: `sit ${name}`, disabled: !offered.includes(id) };
+    return html("button.sit", { ...attributes, onclick: () => send({ type: "sit", player: id }) }, name);
   };
   const team = ({ name, players }, index) =>
     html(
@@ -21,7 +21,7 @@ function seatList(teams, offered, alone) {
     html("h1", {}, t("who_are_you")),
     html("p", {}, t(teams.length ? "pick_name" : "no_teams_yet")),
     teams.map(team),
-    teams.some(({ players }) => players.some((player) => !offered.includes(player))) &&
+    teams.some(({ players }) => players.some(({ id }) => !offered.includes(id))) &&
       html("p.hint", {}, t("no_free_seat")),
   ];
 }
@@ -46,13 +46,13 @@ export function createLobby(box) {
   }
 
   const showSeats = whenChanged((teams, { offered, may_join, waiting: player }, alone) => {
-    names = teams.flatMap(({ name, players }) => [name, ...players]);
+    names = teams.flatMap(({ name, players }) => [name, ...players.map((one) => one.name)]);
     check();
     list.hidden = Boolean(player);
     form.hidden = Boolean(player) || !may_join;
     refill(list, seatList(teams, offered, alone));
-    const team = ({ name }, index) =>
-      html("button.sit", { name: `join ${index}`, value: index, "data-team": index }, t("join_team", { team: name }));
+    const team = ({ id, name }, index) =>
+      html("button.sit", { name: `join ${index}`, value: id, "data-team": index }, t("join_team", { team: name }));
     const choice = !alone && teams.length > 0;
     // The first is the one that the keyboard's Enter presses.
     refill(
@@ -72,7 +72,7 @@ export function createLobby(box) {
 
   return (view) => {
     box.hidden = Boolean(view.you);
-    if (!view.you) showSeats(view.teams, view.seats, view.alone);
+    if (!view.you) showSeats(view.party, view.seats, view.alone);
     said.textContent = view.you ? "" : view.question || (view.seats.waiting ? view.subtitle : "");
   };
 }

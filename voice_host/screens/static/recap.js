@@ -26,7 +26,7 @@ function standings({ teams, positions, board, alone, tally }) {
         html("h2.name", {}, teams[team].name),
         html("p", {}, place(positions[team], board)),
         tally.length > 0 && html("p.hint", {}, t("wins", { wins: tally[team] })),
-        !alone && html("small.name", {}, teams[team].players.join(", ")),
+        !alone && html("small.name", {}, teams[team].players.map(({ name }) => name).join(", ")),
       ),
     );
   return html("ol.standings", { "aria-label": t("standings") }, order.map(row));

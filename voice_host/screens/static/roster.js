@@ -22,9 +22,9 @@ export function createRoster(onChange) {
   const shown = () => [...box.children];
   const alone = () => shown().length === ALONE;
 
-  function row(name = "") {
+  function row({ id = "", name = "" } = {}) {
     const input = nameInput("player", t("another_player"));
-    input.value = input.dataset.was = name;
+    [input.value, input.dataset.id] = [name, id];
     const move = html("select", { onchange: () => onChange(seat(input, all[move.value])) });
     const remove = { type: "button", onclick: () => onChange(input.parentNode.remove()) };
     return html("div.row", {}, input, move, html("button.remove", remove, symbol("foul")));
@@ -32,6 +32,12 @@ export function createRoster(onChange) {
 
   function seat(input, column) {
     (namedIn(column).at(-1)?.parentNode ?? column.firstChild).after(input.parentNode);
+  }
+
+  function takeOver(column, other) {
+    const name = (one) => one.querySelector(".team-name");
+    [name(column).value, column.dataset.id] = other ? [name(other).value, other.dataset.id] : ["", ""];
+    fill(column, column.firstChild, other ? [...other.children].slice(1) : []);
   }
 
   function arrange(column, team, room) {
@@ -78,14 +84,15 @@ export function createRoster(onChange) {
     update,
 
     load(teams, playAlone) {
-      const lists = playAlone ? [{ name: "", players: teams.map(({ name }) => name) }] : teams;
+      const lists = playAlone ? [{ name: "", players: teams.flatMap(({ players }) => players) }] : teams;
       all.forEach((column, team) => {
         fill(
           column,
           column.firstChild,
-          (lists[team]?.players ?? []).map((name) => row(name)),
+          (lists[team]?.players ?? []).map(row),
         );
         column.querySelector(".team-name").value = lists[team]?.name ?? "";
+        column.dataset.id = lists[team]?.id ?? "";
       });
       fill(box, all.slice(0, lists.length || 2));
       return shown().length;
@@ -93,6 +100,13 @@ export function createRoster(onChange) {
 
     /** Nobody is dropped: those without a team go to the smallest. Gives their names. */
     divide(count) {
+      // A team that has been emptied is the one to go, with its name.
+      for (let empty; shown().length > count && (empty = shown().find((column) => !namedIn(column).length)); ) {
+        shown()
+          .slice(shown().indexOf(empty))
+          .forEach((column, place, later) => takeOver(column, later[place + 1]));
+        box.lastChild.remove();
+      }
       const homeless = (alone() ? shown() : shown().slice(count)).flatMap(namedIn);
       for (const input of homeless) input.parentNode.remove();
       fill(box, all.slice(0, count));
@@ -112,16 +126,10 @@ export function createRoster(onChange) {
     firstBlank: () => inputsOf(box).find((input) => !typed(input)) ?? inputsOf(box)[0],
 
     read() {
-      const names = namedIn(box).map(typed);
-      const old = inputsOf(box).map(({ dataset }) => dataset.was);
-      const mended = namedIn(box).filter(
-        (input) => input.dataset.was && !names.includes(input.dataset.was) && !old.includes(typed(input)),
-      );
-      const team = (column) => [typed(column.querySelector(".team-name")), namedIn(column).map(typed)];
-      return {
-        teams: alone() ? names.map((name) => ["", [name]]) : shown().map(team),
-        renamed: Object.fromEntries(mended.map((input) => [input.dataset.was, typed(input)])),
-      };
+      const id = ({ dataset }) => Number(dataset.id) || null;
+      const player = (input) => [id(input), typed(input)];
+      const team = (column) => [id(column), typed(column.querySelector(".team-name")), namedIn(column).map(player)];
+      return alone() ? namedIn(box).map((input) => [null, "", [player(input)]]) : shown().map(team);
     },
   };
 }

@@ -71,8 +71,8 @@ export function createSetUp(dialog) {
   }
 
   function load() {
-    [loaded, edited, sentAt, note] = [view.teams, false, null, ""];
-    count.value = roster.load(view.teams, view.alone);
+    [loaded, edited, sentAt, note] = [view.party, false, null, ""];
+    count.value = roster.load(view.party, view.alone);
     loadAgreement();
     update();
   }
@@ -91,8 +91,8 @@ export function createSetUp(dialog) {
     sentAt = view.step;
     send({
       type: "set_up",
-      ...roster.read(),
-      before: loaded.flatMap(({ players }) => players),
+      teams: roster.read(),
+      before: loaded.flatMap(({ players }) => players.map(({ id }) => id)),
       strictness: strictness.value,
       pace: Number(pace.value),
       hourglass: ifChanged(hourglass),
@@ -107,7 +107,7 @@ export function createSetUp(dialog) {
   function open() {
     offeredAt = null;
     if (dialog.open) return;
-    if (!edited || loaded !== view.teams) load();
+    if (!edited || loaded !== view.party) load();
     openDialog(dialog);
     roster.firstBlank().focus();
   }
@@ -131,7 +131,7 @@ export function createSetUp(dialog) {
       }
       if (!view.changeable || (!edited && (offeredAt ?? view.step) !== view.step)) dismiss(dialog);
       if (!loaded) return;
-      if (!edited && loaded !== view.teams) load();
+      if (!edited && loaded !== view.party) load();
       else if (before.agreement !== view.agreement) loadAgreement();
       if (sentAt !== null && before.subtitle !== view.subtitle) answer.textContent = view.subtitle;
     },

@@ -32,11 +32,11 @@ function phoneSign(player, seats) {
 }
 
 export function showTeams(teams, positions, turn, seats, board, alone) {
-  const player = (name) =>
+  const player = ({ id, name }) =>
     html(
       "li",
       { "aria-current": name === turn?.demonstrator && "true" },
-      phoneSign(name, seats),
+      phoneSign(id, seats),
       html("span.name", {}, name),
     );
   const team = ({ name, players }, index) =>
@@ -48,7 +48,7 @@ export function showTeams(teams, positions, turn, seats, board, alone) {
         {},
         pawn(index),
         html("h2.name", {}, name),
-        alone && phoneSign(name, seats),
+        alone && phoneSign(players[0].id, seats),
         html("b", { "aria-label": place(positions[index] ?? 0, board) }, String(positions[index] ?? 0)),
       ),
       !alone && html("ul", {}, players.map(player)),
@@ -102,17 +102,17 @@ let seated = null;
 export function showSeats(teams, seats) {
   if (!settings.join) return;
   // A seat taken under another's name is the one cheat that no server can see, so the whole room is told.
-  for (const player of seats.taken.filter((name) => seated && !seated.includes(name))) {
-    toast(symbol("phone"), t("joined", { player }));
+  for (const { id, name } of teams.flatMap(({ players }) => players)) {
+    if (seated && seats.taken.includes(id) && !seated.includes(id)) toast(symbol("phone"), t("joined", { player: name }));
   }
   seated = seats.taken;
 
-  const row = (player, team) => {
-    const state = presence(player, seats);
+  const row = ({ id, name: player }, team) => {
+    const state = presence(id, seats);
     const free = {
       name: `free ${player}`,
       "aria-label": `${t("free_seat")}: ${player}`,
-      onclick: () => send({ type: "free", player }),
+      onclick: () => send({ type: "free", player: id }),
     };
     return html(
       "li",

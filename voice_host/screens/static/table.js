@@ -158,7 +158,7 @@ function render(fresh) {
   card(view.card, view.countdown, state, view.buttons);
   recap(over, view.recap, view.awards, view.winners, view.positions);
   teams(view.teams, view.positions, state === "finished" ? null : turn, view.seats, view.board, view.alone);
-  seats(view.teams, view.seats);
+  seats(view.party, view.seats);
   buttons(view.buttons, view.listening, view.card?.length > 1, over && view.changeable, view.question);
   microphone(view.listening);
   subtitle(view.subtitle);

@@ -12,10 +12,10 @@ def awards_of(game: Game, lines: Lines) -> tuple[Award, ...]:
     if fastest := awards.fastest_rounds(game):
         seconds = lines.count("seconds", awards.whole_seconds(fastest[0].seconds))
         rounds = [ruling.round for ruling in fastest]
-        players = tuple(dict.fromkeys(round.demonstrator for round in rounds))
-        phrases = lines.listing([round.phrase.text for round in rounds])
+        players = tuple(dict.fromkeys(game.player(round.demonstrator).name for round in rounds))
+        phrases = lines.listing([round.phrase.text for round in rounds if round.phrase])
         text = lines.line("award_fastest_text", player=lines.listing(players), phrase=phrases, seconds=seconds)
-        if len(rounds) > 2:
+        if len(rounds) > 2 or not phrases:
             text = lines.line("award_text", name=lines.listing(players), count=seconds)
         given.append(Award(lines.line("award_fastest"), text, players))
     counted = [(f"award_{mode}", "phrases", awards.best_at(game, mode)) for mode in Mode]

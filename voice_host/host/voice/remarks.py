@@ -1,13 +1,14 @@
 """What is worth a remark after a ruling. These are pure functions of the game, and never look at a phrase."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from enum import StrEnum, auto
 from itertools import takewhile
 
 from voice_host.game import awards, rules
-from voice_host.game.pieces import Outcome
-from voice_host.game.rules import Game
+from voice_host.game.changes import is_regrouped
+from voice_host.game.pieces import Outcome, TeamId
+from voice_host.game.rules import Deed, Game
 
 MOST_OF_A_KIND = 3  # in one game. Every kind has so many wordings
 _TURNS_APART = 2
@@ -44,7 +45,7 @@ class Remark:
 def next_remark(game: Game, highest_deck: int, made: Sequence[Remark]) -> Remark | None:
     """The best that is left to say about the latest ruling, after those already `made` in this game."""
     # The first turn has the greeting, or the word on a rematch.
-    if game.winners or game.rounds_played < max((each.rounds for each in made), default=0) + _TURNS_APART:
+    if game.winners or len(game.rulings) < max((each.rounds for each in made), default=0) + _TURNS_APART:
         return None
     for remark in noticed(game, highest_deck):
         names = [each.name for each in made if each.feat is remark.feat]
@@ -55,8 +56,11 @@ def next_remark(game: Game, highest_deck: int, made: Sequence[Remark]) -> Remark
 
 def remarks_so_far(game: Game, highest_deck: int) -> tuple[Remark, ...]:
     """Those of a game that is taken up again, so that they do not come twice."""
-    made: tuple[Remark, ...] = ()
-    for moment in reversed(list(_rewound(game))):
+    moments, made = [], tuple[Remark, ...]()
+    while game.undo:
+        moments += [game] * (game.last_deed is Deed.RULING)
+        game = rules.taken_back(game)
+    for moment in reversed(moments):
         if remark := next_remark(moment, highest_deck, made):
             made += (remark,)
     return made
@@ -72,39 +76,36 @@ def noticed(game: Game, highest_deck: int) -> list[Remark]:
 
 def challengers(finished: Game, game: Game) -> list[str]:
     """Who has a defeat to make up for, if the new game is a rematch."""
-    if [team.name for team in finished.teams] != [team.name for team in game.teams]:
-        return []
-    return [team.name for index, team in enumerate(game.teams) if index not in finished.winners]
+    won = [team.id for team in finished.winners]
+    return [] if is_regrouped(finished.teams, game.teams) else [team.name for team in game.teams if team.id not in won]
 
 
-def _about(game: Game, feat: Feat, team: int, count: int = 0) -> Remark:
-    return Remark(feat, game.teams[team].name, game.rounds_played, count)
+def _about(game: Game, feat: Feat, team: TeamId, count: int = 0) -> Remark:
+    return Remark(feat, game.team(team).name, len(game.rulings), count)
 
 
-def _rewound(game: Game) -> Iterator[Game]:
-    """The pawns and rulings as they are, and then as they were before each ruling."""
-    yield game
-    while game.rulings:
-        positions = list(game.positions)
-        for step in reversed(game.rulings[-1].steps):
-            positions[step.team] = step.start
-        game = replace(game, positions=tuple(positions), rulings=game.rulings[:-1], final_lap=None)
-        yield game
+def _past(game: Game) -> list[Game]:
+    """The game before each ruling of these teams, the latest first. It has no rulings of its own."""
+    steps = takewhile(lambda step: not is_regrouped(step.before.teams, game.teams), reversed(game.undo))
+    return [step.before for step in steps if step.deed is Deed.RULING]
 
 
 def _in_the_race(game: Game, highest_deck: int) -> Iterator[Remark]:
-    past = list(_rewound(game))[1:]
-    lap = len(game.teams)
+    past, lap = _past(game), len(game.teams)
+
+    def leaders(game: Game) -> list[TeamId]:
+        return [team.id for team in game.leaders]
+
     for team in (step.team for step in game.rulings[-1].steps if step.end > step.start):
         if game.positions[team] + rules.stride(game, highest_deck) >= game.board.finish:
             yield _about(game, Feat.NEARLY_WON, team)
-        if team not in game.leaders or len(past) < 2 * lap:
+        if team not in leaders(game) or len(past) < 2 * lap:
             continue
-        trailing = past[: next((n for n, then in enumerate(past) if team in then.leaders), None)]
-        if any(max(then.positions) - then.positions[team] >= _FAR_BEHIND for then in trailing):
+        trailing = past[: next((n for n, then in enumerate(past) if team in leaders(then)), None)]
+        if any(max(then.positions.values()) - then.positions[team] >= _FAR_BEHIND for then in trailing):
             yield _about(game, Feat.COMEBACK, team)
         # In a close race whoever moved last is ahead, which is no news.
-        if game.leaders == (team,) and all(then.leaders != (team,) for then in past[:lap]):
+        if leaders(game) == [team] and all(leaders(then) != [team] for then in past[:lap]):
             yield _about(game, Feat.NEW_LEADER, team)
         if len(game.leaders) > 1 and trailing:
             yield _about(game, Feat.LEVEL, team)
@@ -112,14 +113,14 @@ def _in_the_race(game: Game, highest_deck: int) -> Iterator[Remark]:
 
 def _in_the_round(game: Game) -> Iterator[Remark]:
     ruling = game.rulings[-1]
-    player, seconds = ruling.round.demonstrator, awards.whole_seconds(ruling.seconds)
-    if awards.scored(game, ruling):
+    player, seconds = game.player(ruling.round.demonstrator).name, awards.whole_seconds(ruling.seconds)
+    if awards.scored(ruling):
         if game.agreement.hourglass - ruling.seconds <= min(_LAST_SECONDS, game.agreement.hourglass / 10):
-            yield Remark(Feat.LAST_SECOND, player, game.rounds_played)
-        before = [each.seconds for each in game.all_rulings[:-1] if each.outcome is Outcome.GUESSED]
+            yield Remark(Feat.LAST_SECOND, player, len(game.rulings))
+        before = [each.seconds for each in game.rulings[:-1] if each.outcome is Outcome.GUESSED]
         is_quick = seconds <= _QUICK * game.agreement.hourglass
         if is_quick and len(before) >= _GUESSES_BEFORE_A_RECORD and seconds < awards.whole_seconds(min(before)):
-            yield Remark(Feat.RECORD, player, game.rounds_played, seconds)
+            yield Remark(Feat.RECORD, player, len(game.rulings), seconds)
     elif ruling.guessed_by is not None:
         yield _about(game, Feat.STOLEN, ruling.guessed_by)
     yield from (_about(game, Feat.BUMP, step.team) for step in ruling.steps if step.bumped)
@@ -127,7 +128,7 @@ def _in_the_round(game: Game) -> Iterator[Remark]:
 
 def _in_a_row(game: Game) -> Iterator[Remark]:
     team = game.rulings[-1].round.team
-    scored = [awards.scored(game, ruling) for ruling in reversed(game.rulings) if ruling.round.team == team]
+    scored = [awards.scored(ruling) for ruling in reversed(game.rulings) if ruling.round.team == team]
     if (streak := len(list(takewhile(bool, scored)))) >= _STREAK:
         yield _about(game, Feat.STREAK, team, streak)
     if scored[: _STREAK + 1] == [True, *[False] * _STREAK]:

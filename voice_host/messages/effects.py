@@ -1,8 +1,30 @@
-"""What the host wants done in the room."""
+"""What the host wants done, in the store and in the room."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 
+from voice_host.game.decks import Wear
 from voice_host.game.pieces import Outcome
+from voice_host.game.rules import Game
+
+
+@dataclass(frozen=True)
+class Save:
+    """Answered by `Stored`."""
+
+    game: Game = field(repr=False)
+    wear: Mapping[str, Wear] = field(repr=False)
+    drawings: Mapping[int, str] = field(repr=False)
+
+
+@dataclass(frozen=True)
+class CloseGame:
+    """The next `Save` is of another game."""
+
+
+@dataclass(frozen=True)
+class TakeUpGame:
+    """From now on `Save` is of the stored game that the plan names."""
 
 
 @dataclass(frozen=True)
@@ -44,4 +66,4 @@ class Foresee:
     lines: tuple[str, ...] = field(repr=False)
 
 
-Effect = Foresee | Say | Hush | Ring | SetVolume | CatchUp
+Effect = Save | CloseGame | TakeUpGame | Foresee | Say | Hush | Ring | SetVolume | CatchUp

@@ -3,12 +3,23 @@
 import math
 from collections.abc import Sequence
 
-from voice_host.game.pieces import Edit, EditKind, Team
-from voice_host.game.rules import START
+from voice_host.game.pieces import Edit, EditKind, Teams
+from voice_host.game.rules import START, Game
 from voice_host.game.teams import Refused, play_alone
 from voice_host.words.lines import Lines
 
 PACE_NAMES = {1: "short", 0: "normal", -1: "long"}
+
+
+def edit_lines(lines: Lines, edits: Sequence[Edit], game: Game) -> list[str]:
+    """Of the edits that led to this game."""
+    said = []
+    for edit in edits:
+        said += [
+            edit_line(lines, edit, game.board.finish),
+            *team_lines(lines, game.teams) * (edit.kind is EditKind.REGROUPED),
+        ]
+    return said
 
 
 def edit_line(lines: Lines, edit: Edit, finish: int | None = None) -> str:
@@ -35,25 +46,26 @@ def edit_line(lines: Lines, edit: Edit, finish: int | None = None) -> str:
             return lines.line(f"change_pace_{PACE_NAMES[pace]}")
         case Edit(EditKind.STRICTNESS):
             return lines.line(f"change_strictness_{edit.new}")
-        case Edit(EditKind.MINUTES, new=int() | float() as minutes):
-            return limit_line(lines, minutes)
+        case Edit(EditKind.MINUTES, new=int() | float() as minutes) if minutes:
+            return limit_lines(lines, minutes)[0]
         case Edit(EditKind.MINUTES):
-            return limit_line(lines, None)
+            return lines.line("change_no_limit" if edit.new is None else "change_last_lap")
         case Edit(EditKind.LAST_LAP):
             return lines.line("change_last_lap" if edit.new else "change_not_last_lap")
     return lines.line("change_regrouped")
 
 
-def limit_line(lines: Lines, minutes: float | None) -> str:
-    if minutes is None:
-        return lines.line("change_no_limit")
-    return lines.line("change_minutes", minutes=lines.count("minutes", math.ceil(minutes)))
+def limit_lines(lines: Lines, minutes: float | None) -> list[str]:
+    if not minutes:
+        return []
+    unit, number = ("minutes", minutes) if minutes >= 1 else ("seconds", round(60 * minutes, 3))
+    return [lines.line("change_minutes", minutes=lines.count(unit, math.ceil(number)))]
 
 
-def team_lines(lines: Lines, teams: Sequence[Team]) -> list[str]:
+def team_lines(lines: Lines, teams: Teams) -> list[str]:
     if play_alone(teams):
         return [lines.line("setup_alone", names=lines.listing([team.name for team in teams]))]
-    return [lines.line("setup_team", team=team.name, names=lines.listing(team.players)) for team in teams]
+    return [lines.line("setup_team", team=team.name, names=lines.listing(team.names)) for team in teams]
 
 
 def refusal_line(lines: Lines, refused: Refused) -> str:

@@ -1,0 +1,234 @@
+"""The questions before a game. Each answer is a step on the undo stack of a game that has not begun."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import zip_longest
+
+from voice_host.game import lineup, machine
+from voice_host.game import teams as seating
+from voice_host.game.changes import is_regrouped, team_differences
+from voice_host.game.pieces import Agreement, Asked, Edit, EditKind, Player, Setup, Strictness, Teams
+from voice_host.game.rules import Deed, Game, done, new_game, rematch
+from voice_host.host.evening import Evening, Move, Stage
+from voice_host.host.party import drafts, games
+from voice_host.host.party.changes import open_form
+from voice_host.host.party.drafts import OF_THE_TEAMS
+from voice_host.host.responses import moved
+from voice_host.host.undo import undo
+from voice_host.host.voice import narration
+from voice_host.host.voice.edits import PACE_NAMES, edit_line, limit_lines, team_lines
+from voice_host.messages.events import SetUp
+from voice_host.messages.intents import Command, Intent
+
+C = Command
+_LARGEST_COUNT_HEARD = 20
+
+
+def _ask(e: Evening) -> list[str]:
+    question = e.game.setup.question
+    if question is Asked.PLAYERS and e.game.teams:
+        return [e.line("setup_who_else_or_done" if _has_enough(e.game.teams) else "setup_who_else")]
+    if question is Asked.PLAYERS:
+        return [e.line("ask_players"), e.line("setup_or_last_time" if e.plan.last else "setup_or_names")]
+    return [*(e.lines.once("paper") if question is Asked.RULES else []), e.line(f"ask_{question}")]
+
+
+def _moves(e: Evening) -> Iterator[Move]:
+    game, collecting = e.game, bool(e.game.teams)
+    match game.setup.question:
+        case Asked.PLAYERS:
+            if _has_enough(game.teams):
+                yield _labelled(
+                    e.move(C.READY, lambda e, _: _formed(e, game.teams), main=True), e.line("setup_everyone")
+                )
+            for number in range(1, _LARGEST_COUNT_HEARD + 1):
+                offered = seating.FEWEST_PLAYERS <= number <= seating.MOST_PLAYERS and not collecting
+                yield _labelled(
+                    e.move(C.PLAYERS, _count_off, number, main=not collecting, offered=offered), str(number)
+                )
+            yield e.move(C.SAME_AS_LAST_TIME, _as_last_time, main=not collecting, offered=e.plan.last is not None)
+        case Asked.STRICTNESS:
+            yield from (e.move(command, _strictness, main=True) for command in (C.EXACT, C.NORMAL, C.LOOSE))
+        case Asked.PACE:
+            yield from (e.move(command, _pace, main=True) for command in (C.SHORT, C.NORMAL, C.LONG))
+        case Asked.RULES:
+            yield from (e.move(command, _rules, main=True) for command in (C.YES, C.NO))
+    if len(game.setup.questions) >= len(Asked) - 1:  # the teams are being formed, or were a moment ago
+        yield from _splits(e, game.teams) * (game.setup.question is not Asked.PLAYERS)
+        yield e.move(C.NAMES, _take_names, offered=False)
+    yield e.move(C.UNDO, undo)
+    yield from (e.move(each, change, offered=False) for each in (*OF_THE_TEAMS * collecting, C.MINUTES, C.HOURGLASS))
+    yield e.move(C.OPEN_FORM, open_form, offered=False)
+
+
+SETUP = Stage(_ask, _moves, changes=False)
+
+
+def change(e: Evening, intent: Intent) -> Evening:
+    """Something that was not asked for. The question stays, unless this settles it."""
+    game, setup, ids = e.game, e.game.setup, e.game.new_ids()
+    if intent.command is C.JOIN and intent.team is None and setup.question is Asked.PLAYERS:
+        return _take_names(e, intent)
+    if intent.command is C.LEAVE and setup.question is Asked.PLAYERS:
+        staying = [player for player in _in_order(game.teams) if player.id not in intent.players]
+        teams = drafts.joined(e.language, (), staying, ids)
+        return _went_on(e, setup, *[_so_far(e, teams)] * bool(staying), teams=teams)
+    if intent.command in OF_THE_TEAMS:
+        teams = drafts.drafted(e.language, game, intent, ids)
+        teams = seating.checked(lineup.filled(teams, ids)) if _has_enough(teams) else teams
+        named = setup.named or not game.teams or (intent.command is C.RENAME and bool(intent.players))
+        return _went_on(e, replace(setup, named=named), *_differences(e, teams), teams=teams)
+    agreement = drafts.agreed(game.agreement, intent)
+    said = edit_line(e.lines, Edit(EditKind(intent.command), new=getattr(agreement, intent.command)))
+    return _went_on(e, replace(setup, settled=setup.settled | {intent.command}), said, agreement=agreement)
+
+
+def filled_in(e: Evening, form: SetUp) -> Evening:
+    """Takes the table's form in place of all the questions."""
+    teams = drafts.from_form(e.language, e.game, form)
+    agreement = drafts.agreed_in_form(e.game.agreement, form, with_minutes=True)
+    return _went_on(e, Setup(), *limit_lines(e.lines, agreement.minutes), teams=teams, agreement=agreement)
+
+
+def _went_on(
+    e: Evening, setup: Setup, *lines: str, teams: Teams | None = None, agreement: Agreement | None = None
+) -> Evening:
+    before = e.game
+    game = new_game(
+        before.teams if teams is None else teams, before.board, agreement or before.agreement, before.last_id
+    )
+    if setup.question is None:
+        return games.begun(e, game, *lines)
+    return moved(e, machine.change(e.play, done(before, Deed.PLAN, replace(game, setup=setup))), *lines)
+
+
+def _answered(game: Game) -> Setup:
+    return replace(
+        game.setup, questions=tuple(each for each in game.setup.questions if each is not game.setup.question)
+    )
+
+
+# The agreement
+
+
+def _strictness(e: Evening, intent: Intent) -> Evening:
+    return _went_on(e, _answered(e.game), agreement=replace(e.game.agreement, strictness=Strictness(intent.command)))
+
+
+def _pace(e: Evening, intent: Intent) -> Evening:
+    pace = next(pace for pace, name in PACE_NAMES.items() if name == intent.command)
+    return _went_on(e, _answered(e.game), agreement=replace(e.game.agreement, pace=pace))
+
+
+def _rules(e: Evening, intent: Intent) -> Evening:
+    return _went_on(e, _answered(e.game), *narration.rules(e.lines, e.game) * (intent.command is C.YES))
+
+
+def _as_last_time(e: Evening, intent: Intent) -> Evening:
+    if not e.plan.last:
+        return moved(e, e.play, e.line("setup_no_last_time"))
+    last, given = rematch(e.plan.last), {term: getattr(e.game.agreement, term) for term in e.game.setup.settled}
+    teams = seating.teams_named(seating.rows_of(last.teams), e.game.new_ids(), e.game.teams)
+    said = [e.line("setup_as_last_time"), *team_lines(e.lines, teams)]
+    said += [] if "minutes" in given else limit_lines(e.lines, last.agreement.minutes)
+    return _went_on(e, Setup(), *said, teams=teams, agreement=replace(last.agreement, **given))
+
+
+# The players
+
+
+def _count_off(e: Evening, intent: Intent) -> Evening:
+    players, game = intent.value or 0, e.game
+    if not seating.FEWEST_PLAYERS <= players <= seating.MOST_PLAYERS:
+        return moved(e, e.play, e.line("bad_count"))
+    if game.setup.named and players == len(seating.players_of(game.teams)):
+        return _formed(e, game.teams)
+    return _formed(e, _numbered(e, players, seating.usual_team_count(players)), named=False)
+
+
+def _split(e: Evening, intent: Intent) -> Evening:
+    game, players, count = e.game, _in_order(e.game.teams), intent.value or 0
+    if game.setup.named:
+        teams = seating.deal_teams(players, list(e.language.names), game.new_ids(), count)
+    else:
+        teams = _numbered(e, len(players), count)
+    return _went_on(e, game.setup, *_in_words(e, teams, named=game.setup.named), teams=teams)
+
+
+def _take_names(e: Evening, intent: Intent) -> Evening:
+    """Three or more in one breath are the whole party. Fewer are added to it."""
+    game, names, ids = e.game, [seating.tidy(name) for name in intent.names], e.game.new_ids()
+    if not names:
+        raise seating.Refused(seating.Refusal.UNCLEAR, "nobody is named")
+    whole = len(names) >= seating.FEWEST_PLAYERS
+    if game.setup.question is not Asked.PLAYERS and not whole:
+        members = e.language.names.values()
+        numbered = [one for one in seating.players_of(game.teams) if one.name.rstrip(" 0123456789") in members]
+        for player, name in zip(numbered, names, strict=False):
+            e = change(e, Intent(C.RENAME, players=(player.id,), names=(name,)))
+        return e if numbered else change(e, Intent(C.JOIN, names=tuple(names)))
+    present = _in_order(game.teams) if game.setup.named else []
+    said = seating.players_named(names, ids, present if whole else ())
+    everybody = said if {one.id for one in said} & {one.id for one in present} else (*present, *said)
+    teams = drafts.joined(e.language, (), everybody, ids)
+    return _formed(e, teams) if whole else _went_on(e, replace(game.setup, named=True), _so_far(e, teams), teams=teams)
+
+
+def _formed(e: Evening, teams: Teams, *, named: bool = True) -> Evening:
+    """Reads the teams back."""
+    said = [*_in_words(e, teams, named=named), *e.lines.once("setup_mend") * named]
+    if splits := [move.option for move in _splits(e, teams)]:
+        said.append(e.line("other_teams", choices=narration.choices(e.lines, splits)))
+    setup = _answered(e.game) if e.game.setup.question is Asked.PLAYERS else e.game.setup
+    return _went_on(e, replace(setup, named=named), *said, teams=teams)
+
+
+def _splits(e: Evening, teams: Teams) -> list[Move]:
+    counts = seating.team_counts(len(seating.players_of(teams)))
+    return [e.move(C.TEAMS, _split, count) for count in counts if count != len(teams)]
+
+
+def _numbered(e: Evening, players: int, count: int) -> Teams:
+    names, ids = list(e.language.names.items()), e.game.new_ids()
+    if players == seating.FEWEST_PLAYERS:
+        return seating.each_alone(seating.players_named([member for _, member in names[:players]], ids), ids)
+    rows = [
+        (name, [f"{member} {number + 1}" for number in range(len(range(place, players, count)))])
+        for place, (name, member) in enumerate(names[:count])
+    ]
+    return seating.teams_named(rows, ids, e.game.teams)
+
+
+def _has_enough(teams: Teams) -> bool:
+    return len(seating.players_of(teams)) >= seating.FEWEST_PLAYERS
+
+
+def _in_order(teams: Teams) -> Sequence[Player]:
+    """The players as they came, which dealing them round into teams has kept."""
+    return [player for row in zip_longest(*(team.players for team in teams)) for player in row if player]
+
+
+def _labelled(move: Move, label: str) -> Move:
+    return Move(replace(move.option, label=str(label)), move.handler)
+
+
+# In words
+
+
+def _so_far(e: Evening, teams: Teams) -> str:
+    return e.line("setup_names_so_far", names=e.lines.listing([player.name for player in _in_order(teams)]))
+
+
+def _differences(e: Evening, teams: Teams) -> list[str]:
+    if is_regrouped(e.game.teams, teams):
+        return team_lines(e.lines, teams) if _has_enough(teams) else [_so_far(e, teams)]
+    return [edit_line(e.lines, edit) for edit in team_differences(e.game.teams, teams)] or [e.line("refused_no_change")]
+
+
+def _in_words(e: Evening, teams: Teams, *, named: bool) -> list[str]:
+    if named:
+        return team_lines(e.lines, teams)
+    if seating.play_alone(teams):
+        return [e.line("formed_alone", names=e.lines.listing([team.name for team in teams]))]
+    sizes = [e.line("formed_team", team=team.name, players=e.lines.count("players", len(team.ids))) for team in teams]
+    return [e.line("formed_teams", teams=e.lines.listing(sizes))]

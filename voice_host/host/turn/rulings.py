@@ -1,0 +1,219 @@
+"""A turn from the moment that the sand runs: guesses, the outcome, and the ruling."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import lru_cache
+
+from voice_host.game import machine
+from voice_host.game.pieces import Mode, Outcome, State, TeamId, Teams
+from voice_host.game.rules import Deed
+from voice_host.host.evening import Evening, Move, Question, Stage
+from voice_host.host.responses import asked, card_put_away, doing, moved, replied, reprompted, saved
+from voice_host.host.timers import Timer
+from voice_host.host.turn import card
+from voice_host.host.undo import reopened
+from voice_host.host.voice import narration
+from voice_host.messages.effects import Ring
+from voice_host.messages.events import Heard
+from voice_host.messages.intents import Command, Intent
+from voice_host.words.commands import Context, claims, option
+from voice_host.words.language import Language
+from voice_host.words.understanding import understand
+
+C = Command
+_CONFIRMATION, _PROTEST, _DOUBT, _CONTRADICTION = 3.0, 15.0, 3.0, 5.0
+OUTCOMES = {
+    C.ACCEPT: Outcome.GUESSED,
+    C.FOUL: Outcome.FOUL,
+    C.GIVE_UP: Outcome.NO_POINTS,
+    C.REJECT: Outcome.NO_POINTS,
+    C.NOBODY: Outcome.NO_POINTS,
+}
+
+# While the sand runs
+
+
+def _start(e: Evening) -> list[str]:
+    if e.peeking:
+        return card.warning(e)
+    if e.timers.left(Timer.SAND) != e.game.agreement.hourglass:
+        return [*card.call_back(e), e.line("carry_on")]
+    lesson = e.lines.once("judging") or e.lines.once("teach_host")  # one a round, while the phrase is fresh
+    return [*card.call_back(e), *lesson, e.line("go")]
+
+
+def _performing(e: Evening) -> Iterator[Move]:
+    for command in (C.ACCEPT, C.FOUL, C.GIVE_UP):
+        yield e.move(command, lambda e, said: ended(e, OUTCOMES[said.command]), main=True)
+    if e.peeking:
+        yield e.move(C.READY, card.peek_ended)
+    yield e.move(C.SHOW_CARD, card.show_again)
+
+
+PERFORMING = Stage(_start, _performing, changes=False)
+
+
+def listened(e: Evening, heard: Heard, *, late: bool = False) -> tuple[Evening, bool]:
+    """Ends a running round if the words hold its phrase, and tells whether they did."""
+    if not (e.notes.words and e.play.round and (late or e.state is State.PERFORMING)):
+        return e, False
+    describing = e.play.round.mode is Mode.DESCRIBE
+    words, verdict = (e.notes.words.with_slips(heard) if describing else e.notes.words).after(heard)
+    e = replace(e, notes=replace(e.notes, words=words))
+    return (ended(e, Outcome.GUESSED, *[e.line("slip")] * describing), True) if verdict == "guess" else (e, False)
+
+
+def doubted(e: Evening, command: Command) -> Evening:
+    """Takes a faint accept or foul."""
+    if command not in (C.ACCEPT, C.FOUL) or e.peeking:
+        return e
+    if e.state is not State.PERFORMING:
+        return protested(e) if may_protest(e) and OUTCOMES[command] is not e.play.outcome else e
+    answers = [
+        e.move(C.YES, lambda e, _: ended(e, OUTCOMES[command]), offered=False),
+        e.move(C.NO, lambda e, _: e, offered=False),
+    ]
+    return asked(e, Question([e.line(f"doubt_{command}")], answers, lambda e: e, _DOUBT, about=command))
+
+
+def timed_out(e: Evening) -> Evening:
+    e = ended(e, Outcome.NO_POINTS)
+    return replace(e, notes=replace(e.notes, timed_out=True))
+
+
+def ended(e: Evening, outcome: Outcome, *lines: str) -> Evening:
+    used = e.game.agreement.hourglass - e.timers.left(Timer.SAND)
+    e = doing(replace(e, notes=replace(e.notes, protested=False, timed_out=False)), Ring(outcome))
+    return moved(e, machine.end_round(e.play, outcome, round(used, 1)), *lines)
+
+
+# The outcome is about to stand
+
+
+def _confirming(e: Evening) -> Iterator[Move]:
+    outcome, held = e.play.outcome, e.notes.protested
+    for command in (C.ACCEPT, C.FOUL, C.REJECT):
+        yield e.move(command, _judge, main=True)
+    if outcome:
+        yield e.move(C.LET_STAND, let_stand, main=held, offered=False)
+    # A bare "yes!" is the other team's cheer after the horn, and no answer to "Accept, foul or reject?".
+    if outcome and outcome is not Outcome.NO_POINTS and not held:
+        yield e.move(C.YES, let_stand, offered=False)
+    yield e.move(C.PROTEST, _object, offered=may_protest(e))
+    yield e.move(C.UNDO, _object, offered=False)
+
+
+def _time_to_object(e: Evening) -> float | None:
+    """Once a ruling is taken back, nothing is about to stand."""
+    return None if not e.play.outcome else _PROTEST if e.notes.protested else _CONFIRMATION
+
+
+def let_stand(e: Evening, intent: Intent | None = None) -> Evening:
+    return _ruled(e, e.play.outcome or Outcome.NO_POINTS)
+
+
+CONFIRMING = Stage(
+    lambda e: [] if e.play.outcome else [e.line("ask_ruling")],
+    _confirming,
+    limit=_time_to_object,
+    run_out=let_stand,
+    changes=False,
+)
+
+
+def may_protest(e: Evening) -> bool:
+    return e.state is State.CONFIRMING and bool(e.play.outcome) and not e.notes.protested
+
+
+def protested(e: Evening) -> Evening:
+    e = replace(e, notes=replace(e.notes, protested=True))
+    return reprompted(e, e.line(f"pending_{e.play.outcome}"), e.line("ask_ruling"), afresh=True)
+
+
+def _object(e: Evening, intent: Intent) -> Evening:
+    return protested(e) if may_protest(e) else replied(e, e.line("ask_ruling"))
+
+
+def _judge(e: Evening, intent: Intent) -> Evening:
+    if intent.command is not C.REJECT or not e.notes.words or e.timers.left(Timer.SAND) <= 0:
+        return _ruled(e, OUTCOMES[intent.command])
+    notes = replace(e.notes, words=e.notes.words.forgotten(), protested=False, number_asked=False)
+    return moved(
+        replace(e, notes=notes, moment=replace(e.moment, hearing=e.moment.hearing + 1)), machine.reject(e.play)
+    )
+
+
+# Who got it?
+
+
+def _claiming(e: Evening) -> Iterator[Move]:
+    for command in (C.NOBODY, C.FOUL, C.REJECT):
+        yield e.move(command, _judge, main=True)
+    teams = claimants(e) if e.notes.number_asked else e.game.teams
+    yield from (Move(each, _claim) for each in claims(e.language, teams, e.game.turn if e.game.alone else None))
+    yield e.move(C.UNCLEAR_CLAIM, _claim, offered=False)
+
+
+CLAIMING = Stage(lambda e: [narration.ask_claim(e.lines, e.game)], _claiming)
+
+
+def claimants(e: Evening) -> Teams:
+    """Once the host has asked for a team's number, "two" is that number, and no longer a player called Tu."""
+    return _without_number_names(e.language, e.game.teams)
+
+
+@lru_cache(maxsize=4)
+def _without_number_names(language: Language, teams: Teams) -> Teams:
+    numbers = [option(language, C.CLAIM, place, main=True) for place in range(len(teams))]
+    others = [option(language, command) for command in (C.NOBODY, C.FOUL, C.REJECT, C.UNCLEAR_CLAIM, *C)]
+    nameless = Context((*numbers, *(each for each in others if each.command not in (C.NAMES, C.PLAYER))))
+
+    def is_plain(name: str) -> bool:
+        return understand(language, name, nameless) is None
+
+    return tuple(
+        replace(team, name=team.name * is_plain(team.name), players=tuple(p for p in team.players if is_plain(p.name)))
+        for team in teams
+    )
+
+
+def _claim(e: Evening, intent: Intent) -> Evening:
+    game = e.game
+    if intent.value is None:
+        choices = e.lines.listing(narration.claim_choices(e.lines, game, "team_number"), "or")
+        return replied(replace(e, notes=replace(e.notes, number_asked=True)), e.line("ask_number", choices=choices))
+    if game.alone and game.teams[intent.value].id == game.turn:
+        return replied(e, e.line("not_the_demonstrator", player=game.demonstrator.name))
+    return _ruled(e, Outcome.GUESSED, game.teams[intent.value].id)
+
+
+# The ruling
+
+
+def _ruled(e: Evening, outcome: Outcome, guessed_by: TeamId | None = None) -> Evening:
+    play = machine.rule(e.play, outcome, guessed_by)
+    e = doing(e, *[Ring(outcome)] * (outcome is not e.play.outcome))
+    if play.round:
+        return moved(e, play)
+    e, said = narration.remarked(card_put_away(e), play.game)
+    said = [narration.ruling(e.lines, play.game.rulings[-1]), *said, *e.lines.once("teach_undo")]
+    said += narration.last_lap(e.lines, play.game, time_is_up=e.time_untold)
+    e = moved(narration.brief_if_due(replace(e, time_untold=False), play.game), play, *said)
+    return saved(replace(e, timers=e.timers.set(Timer.CONTRADICTION, _CONTRADICTION)))
+
+
+def is_fresh(e: Evening) -> bool:
+    """The last ruling is being announced, or was a moment ago."""
+    return Timer.CONTRADICTION in e.timers and e.game.last_deed is Deed.RULING
+
+
+def contradicts(e: Evening, command: Command) -> bool:
+    if not is_fresh(e):
+        return False
+    return command in ((C.FOUL, C.REJECT) if e.game.rulings[-1].outcome is Outcome.GUESSED else (C.ACCEPT,))
+
+
+def contradictions(e: Evening) -> list[Move]:
+    """The shouts that take a fresh ruling back."""
+    shouts = [command for command in (C.ACCEPT, C.FOUL, C.REJECT) if contradicts(e, command)]
+    return [e.move(command, lambda e, _: reopened(e, "reopened"), offered=False) for command in shouts]

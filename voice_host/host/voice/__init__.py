@@ -1,0 +1,1 @@
+"""What the host says. These modules read the evening, and change nothing of the game."""
