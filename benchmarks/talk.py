@@ -1,6 +1,7 @@
 """How long an utterance takes to understand: `python benchmarks/talk.py`.
 
 It times every wording in tests/words/wordings once, in its situation, after `prepare` and with no other warm-up.
+The time of the child process that gives the sound of a new word is not counted.
 """
 
 import platform
@@ -16,7 +17,7 @@ def main() -> None:
     from voice_host.words.language import available, load_language
     from voice_host.words.understanding import prepare, understand
 
-    print(f"{platform.platform()}, Python {platform.python_version()}. Times are CPU time in ms.\n")
+    print(f"{platform.platform()}, Python {platform.python_version()}. Times are own CPU time in ms.\n")
     print("| language | prepare | utterances | first | median | 99th percentile | slowest | 60 words |")
     print("|---|---|---|---|---|---|---|---|")
     for code in available():

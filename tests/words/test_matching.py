@@ -7,6 +7,7 @@ from voice_host.messages.events import Heard
 from voice_host.words import forms, sounds
 from voice_host.words.language import load_language
 from voice_host.words.matching import Guesses
+from voice_host.words.native import NativeLibrary
 from voice_host.words.round_words import RoundWords
 
 
@@ -132,19 +133,20 @@ def uncached():
 @pytest.mark.parametrize(("code", "text"), [("en", "polar bear"), ("pl", "gospodarzu pięć")])
 def test_pipers_espeak_stands_in_for_the_systems(monkeypatch, uncached, code, text):
     own = sounds.phonemes(uncached(code), text)
-    monkeypatch.setattr(sounds, "_LIBRARIES", ())
-    monkeypatch.setattr(sounds, "_espeak", sounds._espeak.__wrapped__)
+    monkeypatch.setattr(sounds, "_espeak", NativeLibrary("pipers_espeak"))
     assert own and sounds.phonemes(uncached(code), text) == own
+    sounds._espeak.close()
 
 
 def test_spelling_rules_stand_in_without_espeak(monkeypatch, uncached):
-    monkeypatch.setattr(sounds, "_espeak", lambda: None)
+    monkeypatch.setattr(sounds, "_espeak", NativeLibrary())
     assert counts(uncached("en"), "knight", "night")
     assert counts(uncached("pl"), "morze", "może")
     assert not counts(uncached("en"), "cat", "cut")
 
 
 def test_polish_forms_without_morfeusz(monkeypatch, uncached):
-    monkeypatch.setattr(forms, "_morfeusz", lambda language: None)
+    monkeypatch.setattr(forms, "_dictionary", NativeLibrary())
     assert counts(uncached("pl"), "Kot w butach", "buty kota")
+    assert counts(uncached("pl"), "pies", "piesek")
     assert not counts(uncached("pl"), "kot", "kotlet")

@@ -9,6 +9,7 @@ from voice_host.words.forms import is_known, is_word, lemmas
 from voice_host.words.language import Language
 from voice_host.words.normalising import plain
 from voice_host.words.phrasebook import homophones, keys_of
+from voice_host.words.sounds import foresee_sounds
 from voice_host.words.tokens import Token, tokens
 
 _LONG_WORD, _MISSPELT = 8, 2  # letters
@@ -50,6 +51,7 @@ def may_be_call(language: Language, word: str) -> bool:
 
 def _calls(language: Language, said: Sequence[Token]) -> Iterator[range]:
     """A long word for host may be misspelt, or cut in two, but not into another word: "gospodarka"."""
+    foresee_sounds(language, (token.written.casefold() for token in said))
     hosts = {plain(word) for word in language.host}
 
     def distance(word: str) -> int:

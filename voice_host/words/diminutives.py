@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from functools import cache, lru_cache
 
-from voice_host.words.forms import genders, noun_forms, nouns_of
+from voice_host.words.forms import foresee_words, genders, noun_forms, nouns_of
 from voice_host.words.language import Language
 
 _SHORTEST = 3  # letters of a noun that takes an ending by rule
@@ -28,6 +28,7 @@ def kin_forms(language: Language, word: str) -> frozenset[str]:
     nouns = kin(language, word)
     forms = {form for noun in nouns for form in noun_forms(language, noun)}
     forms -= language.grammar.not_diminutives
+    foresee_words(language, forms)
     return frozenset({*nouns, *(form for form in forms if not genders(language, form))})
 
 
@@ -36,8 +37,9 @@ def _next_in_size(language: Language, noun: str, smaller: bool) -> tuple[str, ..
     listed = [little if smaller else large for large, little in _listed(language) if noun == (little, large)[smaller]]
     if listed and not smaller:
         return tuple(listed)
-    own = genders(language, noun)
-    return (*listed, *(other for other in _by_ending(language, noun, smaller) if own & genders(language, other)))
+    others = list(_by_ending(language, noun, smaller))
+    foresee_words(language, (noun, *others))
+    return (*listed, *(other for other in others if genders(language, noun) & genders(language, other)))
 
 
 def _by_ending(language: Language, noun: str, smaller: bool) -> Iterator[str]:

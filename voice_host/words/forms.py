@@ -1,15 +1,15 @@
 """The grammatical forms of a word, and its other spellings."""
 
 import re
-import threading
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cache, lru_cache
-from typing import Any
+from typing import NamedTuple
 
 from voice_host.words.language import Language
+from voice_host.words.native import NativeLibrary
 from voice_host.words.tables.grammar import Rules
 
-_MORFEUSZ_LOCK = threading.Lock()  # it is not thread-safe
+_dictionary = NativeLibrary("morfeusz")
 _CONJUGATED = ("fin", "praet", "impt", "bedzie", "imps")
 _NO_WORDS = ("ign", "brev", "dig", "romandig", "interp", "aglt")
 # Morfeusz's tags, in the order in which a guesser is likely to use the forms.
@@ -23,6 +23,18 @@ _LIKELY_TAGS = [
         "",
     )
 ]
+
+
+class _Entry(NamedTuple):
+    form: str
+    lemma: str
+    tag: str
+    labels: str
+
+    @property
+    def in_use(self) -> bool:
+        """It is no name, and not archaic."""
+        return self.lemma[0].islower() and not self.tag.startswith(_NO_WORDS) and not re.search("daw|arch", self.labels)
 
 
 def forms_of(language: Language, word: str, alone: bool = False) -> frozenset[str]:
@@ -44,7 +56,9 @@ def ranked_forms(language: Language, word: str, alone: bool = False) -> tuple[st
     if _morfeusz(language):
         forms = [*_generated(language, word, alone, family), *family]
         if not is_word(language, word):  # a name, or an inside joke
-            forms += [form for form in _with_endings(language.grammar.endings, word) if not is_word(language, form)]
+            regular = list(_with_endings(language.grammar.endings, word))
+            foresee_words(language, regular)
+            forms += [form for form in regular if not is_word(language, form)]
     else:
         forms = [*sorted(bases), *family]
         forms += [form for base in sorted(bases) for form in _with_endings(language.grammar.endings, base)]
@@ -85,15 +99,13 @@ def lemmas(language: Language, word: str) -> frozenset[str]:
 @lru_cache(maxsize=2048)
 def is_word(language: Language, word: str) -> bool:
     """Whether Morfeusz has it as a word in use, and no name. Then its accents matter, and its forms are known."""
-    morfeusz = _morfeusz(language)
-    if not morfeusz:
-        return False
-    with _MORFEUSZ_LOCK:
-        found = [analysis for _, _, analysis in morfeusz.analyse(word)]
-    return any(
-        form == word and lemma[0].islower() and not tag.startswith(_NO_WORDS) and not re.search("daw|arch", str(labels))
-        for form, lemma, tag, _, labels in found
-    )
+    return any(entry.form == word and entry.in_use for entry in _entries(language, "analyse", word))
+
+
+def foresee_words(language: Language, words: Iterable[str]) -> None:
+    """Makes the questions about these quick."""
+    if language.grammar.morfeusz:
+        _dictionary.foresee(("analyse", word) for word in words)
 
 
 def is_known(language: Language, word: str) -> bool:
@@ -121,32 +133,23 @@ def nouns_of(language: Language, word: str) -> list[str]:
 def noun_forms(language: Language, noun: str) -> list[str]:
     if not _morfeusz(language):
         return list(ranked_forms(language, noun, alone=True))
-    with _MORFEUSZ_LOCK:
-        return [form for form, _, tag, *_ in _morfeusz(language).generate(noun) if tag.startswith("subst")]
+    return [entry.form for entry in _entries(language, "generate", noun) if entry.tag.startswith("subst")]
 
 
 def _nouns(language: Language, word: str) -> list[tuple[str, str]]:
-    with _MORFEUSZ_LOCK:
-        found = _morfeusz(language).analyse(word) if _morfeusz(language) else ()
-    return [
-        (_bare(lemma), tag)
-        for _, _, (form, lemma, tag, _, labels) in found
-        if form == word and lemma[0].islower() and tag.startswith("subst") and not re.search("daw|arch", str(labels))
-    ]
+    found = (entry for entry in _entries(language, "analyse", word) if entry.form == word and entry.in_use)
+    return [(_bare(entry.lemma), entry.tag) for entry in found if entry.tag.startswith("subst")]
 
 
 def agreeing(language: Language, numeral: str, noun: str) -> str | None:
     """The numeral in the gender and number of a noun in the nominative: "druga" for "drugi" beside "wojna"."""
-    morfeusz = _morfeusz(language)
-    if not morfeusz:
-        return None
-    with _MORFEUSZ_LOCK:
-        nouns = [tag for _, _, (_, _, tag, *_) in morfeusz.analyse(noun) if re.match("subst:.*nom", tag)]
-        forms = [(form, tag) for form, _, tag, *_ in morfeusz.generate(numeral) if re.match("(adj|num):.*nom", tag)]
+    nouns = [tag for _, _, tag, _ in _entries(language, "analyse", noun) if re.match("subst:.*nom", tag)]
+    generated = _entries(language, "generate", numeral)
+    forms = [(form, tag) for form, _, tag, _ in generated if re.match("(adj|num):.*nom", tag)]
     for _, number, _, gender, *_ in (tag.split(":") for tag in nouns):
         for form, tag in forms:
             if tag.split(":")[1] == number and gender in tag.split(":")[3].split("."):
-                return str(form)
+                return form
     return None
 
 
@@ -182,15 +185,13 @@ def _families(language: Language) -> list[list[str]]:
     return [group.split() for group in (*language.grammar.irregular, *language.grammar.actions)]
 
 
-@cache
-def _morfeusz(language: Language) -> Any:
-    if not language.grammar.morfeusz:
-        return None
-    try:
-        import morfeusz2
-    except ImportError:  # there is no wheel for Linux on Arm
-        return None
-    return morfeusz2.Morfeusz(praet="composite")
+def _morfeusz(language: Language) -> bool:
+    return language.grammar.morfeusz and _dictionary.works()
+
+
+def _entries(language: Language, task: str, word: str) -> Iterator[_Entry]:
+    """What Morfeusz gives if told to "analyse" a word, or to "generate" a lemma's forms."""
+    return map(_Entry._make, (language.grammar.morfeusz and _dictionary.ask((task, word))) or ())
 
 
 def _bare(lemma: str) -> str:
@@ -200,12 +201,11 @@ def _bare(lemma: str) -> str:
 
 def _analyses(language: Language, word: str, alone: bool) -> list[tuple[str, str]]:
     """Each lemma that the word may have, with its part of speech."""
-    with _MORFEUSZ_LOCK:
-        found = [
-            (lemma, tag.split(":")[0])
-            for _, _, (form, lemma, tag, *_) in _morfeusz(language).analyse(word)
-            if form == word and not tag.startswith(_NO_WORDS)
-        ]
+    found = [
+        (lemma, tag.split(":")[0])
+        for form, lemma, tag, _ in _entries(language, "analyse", word)
+        if form == word and not tag.startswith(_NO_WORDS)
+    ]
     if alone and any(kind == "subst" for _, kind in found):
         return [(lemma, kind) for lemma, kind in found if kind not in _CONJUGATED]
     return found
@@ -217,11 +217,10 @@ def _generated(language: Language, word: str, alone: bool, family: list[str]) ->
     if not alone:  # the word may be a name as well: "Tom i Jerry"
         name = word.capitalize()
         own += [(lemma, "") for lemma, _ in _analyses(language, name, True) if _bare(lemma) == name]
-    with _MORFEUSZ_LOCK:
-        tagged = [
-            (form.casefold(), tag)
-            for lemma, kind in dict.fromkeys([*own, *((lemma, "") for lemma in family)])
-            for form, _, tag, *_ in _morfeusz(language).generate(lemma)
-            if tag.startswith(kind) and not tag.startswith(_NO_WORDS) and not tag.endswith(":neg")
-        ]
+    tagged = [
+        (form.casefold(), tag)
+        for lemma, kind in dict.fromkeys([*own, *((lemma, "") for lemma in family)])
+        for form, _, tag, _ in _entries(language, "generate", lemma)
+        if tag.startswith(kind) and not tag.startswith(_NO_WORDS) and not tag.endswith(":neg")
+    ]
     return [form for likely in _LIKELY_TAGS for form, tag in tagged if likely.match(tag)]

@@ -6,11 +6,11 @@ from typing import NamedTuple
 
 from voice_host.game.pieces import Phrase, Strictness
 from voice_host.words.diminutives import kin, kin_forms
-from voice_host.words.forms import agreeing, dictionary_forms, is_word, lemmas, ranked_forms, respelled
+from voice_host.words.forms import agreeing, dictionary_forms, foresee_words, is_word, lemmas, ranked_forms, respelled
 from voice_host.words.language import Language
 from voice_host.words.normalising import Word, plain, readings, spoken_readings
 from voice_host.words.printed import answers
-from voice_host.words.sounds import sound
+from voice_host.words.sounds import foresee_sounds, sound
 from voice_host.words.turning import is_preposition, same_sense, turned
 
 _LONGEST_RUN = 4  # words that may be written as one, or one word as so many
@@ -120,12 +120,13 @@ def _runs(count: int) -> Iterator[range]:
             yield range(start, stop)
 
 
-def _keys(language: Language, head: Sequence[str], forms: Iterable[str], known: bool, printed: bool) -> _Keys:
+def _keys(language: Language, head: Sequence[str], forms: Sequence[str], known: bool, printed: bool) -> _Keys:
     """The keys of a run, whose last word has these forms. Accents matter only between two `known` words."""
     spelled, spoken = "".join(respelled(language, word) for word in head), "".join(sound(language, w) for w in head)
     # "Bare" keys meet where the heard word is unknown, and "unknown card" keys where the printed one is.
     loosely = ["bare"] * (printed or not known) + ["unknown card"] * (not printed or not known)
     keys = set()
+    foresee_sounds(language, forms)
     for form in forms:
         spelling = spelled + respelled(language, form)
         keys |= {("spelling", spelling), ("sound", spoken + sound(language, form))}
@@ -154,6 +155,8 @@ class _PrintedRun:
 
 def _heard_runs(language: Language, words: Sequence[Word], inflected: bool) -> list[_HeardRun]:
     small, runs = language.grammar.small_words, []
+    foresee_words(language, (word.spelled for word in words))
+    foresee_sounds(language, (word.spelled for word in words))
     for places in _runs(len(words)):
         *head, last = parts = [words[place].spelled for place in places]
         known = all(is_word(language, part) for part in parts)

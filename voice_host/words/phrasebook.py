@@ -9,7 +9,7 @@ from typing import Any
 
 from voice_host.messages.intents import Command
 from voice_host.words.language import Language
-from voice_host.words.sounds import sound
+from voice_host.words.sounds import foresee_sounds, sound
 from voice_host.words.templates import Template, compiled, leaves
 from voice_host.words.tokens import Token, keys
 
@@ -93,7 +93,9 @@ def _by_sound(language: Language) -> Mapping[str, set[str]]:
     talk = language.talk
     counting = [talk.lists[name] for name in talk.counting]
     found = defaultdict(set)
-    for word in _written([language.commands, counting, language.host]):
+    written = _written([language.commands, counting, language.host])
+    foresee_sounds(language, written)
+    for word in written:
         if len(own := keys(language, word)) == 1:
             found[sound(language, word)].add(own[0])
     return found
