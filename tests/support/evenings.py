@@ -42,7 +42,7 @@ def moments(table, seed=1):
             case "performing":
                 yield table.wait(table.seconds_left)
             case "claiming":
-                teams = [n for n in range(len(game.teams)) if not (game.alone and n == game.turn)]
+                teams = [n for n, team in enumerate(game.teams) if not (game.alone and team.id == game.turn)]
                 yield table.say(str(chance.choice(teams) + 1))
             case _:
                 yield table.wait(table.scene.countdown or 1)

@@ -6,7 +6,6 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
-from typing import Any
 
 from voice_host.messages.intents import Command
 from voice_host.system.errors import BadInput
@@ -14,13 +13,13 @@ from voice_host.words.tables.cards import CardsTable
 from voice_host.words.tables.demo import DemoTable
 from voice_host.words.tables.grammar import GrammarTable
 from voice_host.words.tables.hearing import DoctorTable, HearingTable
-from voice_host.words.tables.loading import checked, load_folder
+from voice_host.words.tables.loading import load_folder
 from voice_host.words.tables.talk import TalkTable, TemplatesTable
 
 FOLDER = Path(__file__).parent / "languages"
 
 
-@dataclass(frozen=True, eq=False, repr=False, init=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Language:
     """Each field but `code` is a key or a table of the files. docs/languages.md explains them."""
 
@@ -47,23 +46,6 @@ class Language:
     @property
     def host_word(self) -> str:
         return self.host[0]
-
-    # Deprecated, from here to `available`, with `init=False` above: the unchecked tables, and a language made of them.
-    data: Any
-
-    def __init__(self, code: str, data: Any = None, **parts: Any) -> None:
-        if not parts:
-            tables = {**load_language("en").data, "code": code, "voice": code, **data}
-            parts = vars(checked(Language, tables | {"data": tables}))
-        vars(self).update(parts, code=code, data=_Unchecked(data))
-        self.data.language = self
-
-
-class _Unchecked(dict[str, Any]):
-    language: Language
-
-    def update(self, other: Any) -> None:  # type: ignore[override]
-        vars(self.language).update(vars(Language(self.language.code, self | other)))
 
 
 def available() -> tuple[str, ...]:

@@ -39,11 +39,6 @@ def keys_of(language: Language, *lists: str) -> frozenset[str]:
     return frozenset(key for word in " ".join(lists).split() for key in keys(language, word))
 
 
-def word_list(language: Language, name: str) -> frozenset[str]:
-    """Deprecated: call `denials.is_denied`."""
-    return keys_of(language, getattr(language.talk, name))
-
-
 def around_commands(language: Language) -> list[Template]:
     """What may be said beside any command."""
     talk = language.talk

@@ -55,7 +55,3 @@ class GrammarTable:
     @cached_property
     def heard_all_evening(self) -> frozenset[str]:
         return self.commonest | self.small_words | self.possessive_words
-
-    def __call__(self, key: str) -> tuple[str, ...]:
-        """Deprecated: read the field."""
-        return getattr(self, key)  # type: ignore[no-any-return]

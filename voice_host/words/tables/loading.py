@@ -32,7 +32,7 @@ def load_folder(kind: type, folder: Path, **given: object) -> Any:
         except (OSError, ValueError) as error:
             raise BadInput(f"{path}: {error}") from None
     try:
-        return checked(kind, tables | {"data": tables})
+        return checked(kind, tables)
     except _WrongKey as wrong:
         file = next(files[wrong.key[:end]] for end in range(len(wrong.key), -1, -1) if wrong.key[:end] in files)
         raise BadInput(f"{file}: {_dotted(wrong.key)} {wrong.fault}") from None
