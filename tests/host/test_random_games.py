@@ -160,6 +160,8 @@ def check_rules(before, scene, was, game, history):
     steps = len(game.undo)
     if steps == 0 and was.winners and not game.winners and not any(scene.positions):  # a new game, or its first step
         history.clear()
+    elif steps > len(history) and game.last_deed == "ruling" and len(game.rulings) == len(was.rulings):
+        history.append(None)  # a phone was let in under a fresh ruling
     elif steps > len(history):
         history += [(before.party, before.positions, before.agreement), *[None] * (steps - len(history) - 1)]
     elif steps < len(history):

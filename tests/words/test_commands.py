@@ -48,7 +48,7 @@ def released(code):
             ways += [numbers[kind][0].format(name) for name in names[1:]]
             yield from ((way, Command(kind), value - (kind == "claim")) for way in ways)
     for index, team in enumerate(TEAMS[code]):
-        names = (team.name, *team.players)
+        names = (team.name, *team.names)
         yield from ((frame.format(name), Command.CLAIM, index) for frame in numbers["named"] for name in names)
 
 
