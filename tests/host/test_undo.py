@@ -153,3 +153,10 @@ def test_a_turn_needs_no_phrase(table):
     assert t.say("lighthouse").wait(10).seconds_left == 50
     assert t.say("accept").wait(3).positions == {"Owls": 4, "Foxes": 0}
     assert game_record(t.journal.last())["rounds"][0]["phrase"] is None
+
+
+def test_a_teammate_can_stand_in(table):
+    t = table(teams=SIX)
+    assert "not with Owls" in t.say("host, Cy goes instead").heard
+    assert t.say("host, Ed goes instead", "undo").demonstrator == "Ann"
+    assert order(t.say("host, Ed goes instead"), 5)[::2] == ["Ed", "Ann", "Bob"]

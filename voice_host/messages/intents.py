@@ -16,6 +16,7 @@ class Command(StrEnum):
     NEW_CARD = auto()
     SHOW_CARD = auto()
     NEXT_PLAYER = auto()
+    STAND_IN = auto()  # players: who demonstrates in place of the one that was called
 
     # Rulings
     ACCEPT = auto()

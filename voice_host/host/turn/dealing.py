@@ -30,6 +30,9 @@ def _choosing_deck(e: Evening) -> Iterator[Move]:
     yield from contradictions(e)
     yield e.move(C.HINT, lambda e, _: replied(e, *narration.hint(e.lines, e.game, e.play.decks.offered)))
     yield e.move(C.NEXT_PLAYER, _next_player)
+    if not e.game.alone:
+        move = e.move(C.STAND_IN, _stand_in, offered=False)
+        yield Move(replace(move.option, needs_host=True), move.handler)
     yield e.move(C.UNDO, undo)
 
 
@@ -104,6 +107,15 @@ def _dealt(e: Evening, play: Play, *keys: str) -> Evening:
             timers=e.timers.set(Timer.SAND, agreement.hourglass),
         )
     return saved(moved(e, play, *map(e.line, keys), *(narration.round(e.lines, play.game, round) if round else ())))
+
+
+def _stand_in(e: Evening, intent: Intent) -> Evening:
+    player = e.game.player(intent.players[0]) if intent.players else e.game.demonstrator
+    if player.id not in e.game.playing.ids:
+        return replied(e, e.line("not_in_this_team", player=player.name, team=e.game.playing.name))
+    if player == e.game.demonstrator:
+        return replied(e, e.line("refused_no_change"))
+    return saved(moved(e, machine.pass_over(e.play, player.id)))
 
 
 def _next_player(e: Evening, intent: Intent) -> Evening:
