@@ -4,12 +4,14 @@ Each load runs in a fresh process and includes the imports, as at the start of a
 """
 
 import csv
+import json
 import os
 import platform
 import statistics
 import subprocess
 import sys
 import tempfile
+from collections.abc import Iterator
 from itertools import cycle, islice
 from pathlib import Path
 
@@ -18,14 +20,20 @@ import openpyxl
 from voice_host.cards import built_in
 
 SIZES = (2_640, 13_200, 26_400)
-RUNS = 5
+RUNS = 3
 TARGET_SECONDS = 2.0
 LOAD = """
-import sys, time
+import resource, sys, time
 wall, cpu = time.perf_counter(), time.process_time()
 from voice_host.cards import built_in, read_cards
-phrases = read_cards(sys.argv[1], "pl") if sys.argv[1:] else built_in("pl")
-print(len(phrases), time.perf_counter() - wall, time.process_time() - cpu)
+from voice_host.system.errors import BadInput
+try:
+    phrases = read_cards(sys.argv[1], "pl") if sys.argv[1:] else built_in("pl")
+except BadInput:
+    phrases = ()
+times = time.perf_counter() - wall, time.process_time() - cpu
+peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * (1 if sys.platform == "darwin" else 1024)
+print(len(phrases), *times, peak / 2**20)
 """
 
 
@@ -54,12 +62,26 @@ def write_files(folder: Path, size: int) -> dict[str, Path]:
     return files
 
 
+def write_extremes(folder: Path) -> Iterator[tuple[str, int, Path]]:
+    """Files near the limits, with the number of phrases that each gives: 0 if it is refused."""
+    book = openpyxl.Workbook()
+    book.active["A1"], book.active["A2"], book.active["XFD1048576"] = "kot", "pies", "oops"
+    book.save(folder / "far.xlsx")
+    yield "xlsx with a far-off cell", 2, folder / "far.xlsx"
+    cards = [
+        {"word": f"kot {n}", "hint": "It sits there all day long.", "genre": "pets", "id": n} for n in range(50_000)
+    ]
+    for name, size, value in ("JSON, 50,000 cards", 50_000, cards), ("JSON, a million objects", 0, [{}] * 10**6):
+        (folder / "large.json").write_text(json.dumps(value), encoding="utf-8")
+        yield name, size, folder / "large.json"
+
+
 def measure(name: str, size: int, *path: Path) -> float:
     runs = [subprocess.check_output([sys.executable, "-c", LOAD, *path], text=True).split() for _ in range(RUNS)]
     if any(int(run[0]) != size for run in runs):
         raise SystemExit(f"{name}: {runs[0][0]} phrases were read, not {size}")
-    wall, cpu = (statistics.median(float(run[column]) for run in runs) for column in (1, 2))
-    print(f"{name:30} {size:7,} phrases  {wall:5.2f} s  ({cpu:.2f} s of CPU)", flush=True)
+    wall, cpu, peak = (statistics.median(float(run[column]) for run in runs) for column in (1, 2, 3))
+    print(f"{name:30} {size:7,} phrases  {wall:5.2f} s  ({cpu:.2f} s of CPU)  {peak:.0f} MB", flush=True)
     return wall
 
 
@@ -70,6 +92,8 @@ def main() -> None:
         for size in SIZES:
             for name, path in write_files(Path(folder), size).items():
                 slowest = max(slowest, measure(name, size, path))
+        for name, size, path in write_extremes(Path(folder)):
+            measure(name, size, path)
     if slowest > TARGET_SECONDS:
         raise SystemExit(f"the slowest load took {slowest:.2f} s, and the target is {TARGET_SECONDS:.0f} s")
 

@@ -215,6 +215,7 @@ def test_the_limit_on_phrases(read, refusal):
     assert "50,000" in refusal("cat\n" * 50_001)
     assert "50,000" in refusal("a\n" * 2_000_000)
     assert "50,000" in refusal("a, " * 60_000)
+    assert "600,000 cells" in refusal(("ab," * 30 + "\n") * 50_000)
 
 
 def test_the_limit_on_size(texts, refusal):

@@ -131,6 +131,11 @@ def test_an_odd_detail_costs_no_phrase(read, warnings):
     assert '"Lily" in the column "child"' in warnings()
 
 
+def test_what_may_be_the_title_of_a_bare_table_is_told(texts, warnings):
+    assert texts("Friday\ncat,draw\ndog,mime\nowl,draw") == ["Friday", "cat", "dog", "owl"]
+    assert "if it is a title" in warnings()
+
+
 def test_one_open_phrase_makes_a_list_a_table(read):
     assert read("cat,,yes\ndog\nbird") == (Phrase("cat", open=True), Phrase("dog"), Phrase("bird"))
 
@@ -171,6 +176,7 @@ def test_an_ordinal_in_a_table_is_no_list_number(texts):
         ("phrase,mode\nVeni, vidi, vici,draw\n", ["line 2", "no header"]),
         ("phrase,theme\ncat,pets\nHello, world\n", ["line 3", '"Hello, world"']),
         ("notes,mode,open\ncat,draw,\n", ["line 1", 'no "phrase" column']),
+        ("mode,open,child\ndraw,yes,no\n", ["line 1", 'no "phrase" column']),
         ("phrase,mode,Phrase\ncat,draw,dog\n", ["line 1", "two phrase columns"]),
         ('phrase,mode\ncat,draw\n"dog,draw\nbird,mime\n', ["line 3", "quote"]),
         ('phrase,mode\n"dog,draw\n"bird",mime\n', ["line 2", "quote"]),

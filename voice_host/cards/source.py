@@ -11,6 +11,7 @@ from voice_host.system.errors import BadInput
 
 MAX_BYTES = 5 * 2**20
 MAX_PHRASES = 50_000
+MAX_CELLS = 12 * MAX_PHRASES  # of a table, or values in JSON
 MAX_CHARACTERS = 100
 MAX_ALTERNATIVES = 200
 MAX_HINT = 200

@@ -10,6 +10,7 @@ from voice_host.cards.source import MAX_BYTES, Row, Spoiled, quote, tidy
 SEPARATORS = "\t;,"
 NO_SEPARATOR = "\x1f"  # no text has it, so each line is one cell
 
+_BLANK = f" {SEPARATORS}"
 _SEP_LINE = re.compile(r'\s*+"?sep=([^\n"])"?[,;\t ]*$', re.IGNORECASE | re.MULTILINE)
 # A line of dashes, as under a title, or the fence around a block copied from a chat.
 RULE = re.compile(r"[-=_*~—–:]{3,}|```\w*")
@@ -22,10 +23,11 @@ def read_table(text: str, choose_separator: Callable[[list[str]], str]) -> Itera
     if declared := _SEP_LINE.match(text):
         text = "\n" * declared[0].count("\n") + text[declared.end() :]
     lines = text.split("\n")
-    separator = declared[1] if declared else choose_separator([line.rstrip() for line in lines if line.strip()])
+    holding = [line.rstrip() for line in lines if line.strip().strip(_BLANK)]
+    separator = declared[1] if declared else choose_separator(holding)
     end = 0
     for start, line in enumerate(lines):
-        if line and start >= end:
+        if line.strip(_BLANK) and start >= end:
             cells, length = _record(lines[start : start + 100], separator)
             end = start + length
             if filled := {column: cell for column, cell in enumerate(cells) if cell}:

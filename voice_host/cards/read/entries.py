@@ -9,7 +9,19 @@ from voice_host.cards.read.hints import with_hints
 from voice_host.cards.read.layout import Layout
 from voice_host.cards.read.lists import NUMBERED, unmarked, with_modes
 from voice_host.cards.read.vocabulary import Detail, Vocabulary, key
-from voice_host.cards.source import MAX_ALTERNATIVES, MAX_CHARACTERS, MAX_HINT, Entry, Note, Row, Source, Spoiled, quote
+from voice_host.cards.source import (
+    MAX_ALTERNATIVES,
+    MAX_CHARACTERS,
+    MAX_HINT,
+    MAX_PHRASES,
+    TOO_MANY,
+    Entry,
+    Note,
+    Row,
+    Source,
+    Spoiled,
+    quote,
+)
 from voice_host.game.pieces import Mode, Phrase
 
 _LETTER_OR_DIGIT = re.compile(r"[^\W_]")
@@ -41,6 +53,8 @@ def read_entries(layout: Layout, source: Source, words: Vocabulary) -> tuple[lis
         else:
             found += [(row, cell, layout.phrases[n] or section) for n, cell in row.cells.items() if n in layout.phrases]
 
+    if len(found) > MAX_PHRASES * 1.1:  # the exact count comes later, without titles and bad lines
+        raise source.error(TOO_MANY)
     is_list = layout.mode is None and layout.open is None and not layout.also
     texts = unmarked([cell for _, cell, _ in found], is_list)
     changed = [(row, cell) for (row, cell, _), text in zip(found, texts, strict=True) if cell != text]

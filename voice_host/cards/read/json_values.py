@@ -7,11 +7,10 @@ from typing import Any
 from voice_host.cards.read.bilingual import chosen, in_one_language
 from voice_host.cards.read.hints import are_explanations, are_names
 from voice_host.cards.read.vocabulary import Column, Detail, Vocabulary, key
-from voice_host.cards.source import MAX_PHRASES, Source, quote
+from voice_host.cards.source import MAX_CELLS, MAX_PHRASES, Source, quote
 
 MAX_DEPTH = 50
 MAX_CONTAINERS = 4 * MAX_PHRASES
-MAX_VALUES = 12 * MAX_PHRASES
 
 LOOKS_LIKE_JSON = re.compile(r"""\s*+(?:```\w*+\s*+|//.*+\s*+)*+(?:\[\s*+["'{\[]|\{\s*+["'])""")
 
@@ -19,7 +18,7 @@ _NOT_JSON = re.compile(r"^[ \t]*+(?:```|//).*|,(?=\s*+[\]}])", re.MULTILINE)  # 
 _START = re.compile(r"[^\s,;]")
 _DECODER = json.JSONDecoder(strict=False, parse_int=str, parse_float=str)
 _TOO_DEEP = f"this JSON is nested more deeply than the limit of {MAX_DEPTH} levels"
-_TOO_LARGE = f"this JSON is past the limit of {MAX_CONTAINERS:,} lists and objects, or of {MAX_VALUES:,} values"
+_TOO_LARGE = f"this JSON is past the limit of {MAX_CONTAINERS:,} lists and objects, or of {MAX_CELLS:,} values"
 
 
 class Translated(str):
@@ -30,10 +29,10 @@ def read_values(text: str, source: Source, words: Vocabulary) -> list[Any]:
     """There may be one value on each line."""
     text, values, end = _NOT_JSON.sub("", text), list[Any](), 0
     # The count is high by what stands inside strings, but it spares building what would be refused.
-    if text.count("[") + text.count("{") > MAX_CONTAINERS or text.count(",") + text.count("\n") > 2 * MAX_VALUES:
+    if text.count("[") + text.count("{") > MAX_CONTAINERS or text.count(",") + text.count("\n") > 2 * MAX_CELLS:
         raise source.error(_TOO_LARGE)
     try:
-        while len(values) <= MAX_VALUES and (start := _START.search(text, end)):
+        while len(values) <= MAX_CELLS and (start := _START.search(text, end)):
             value, end = _DECODER.raw_decode(text, start.start())
             values.append(value)
     except json.JSONDecodeError as error:
@@ -47,7 +46,7 @@ def read_values(text: str, source: Source, words: Vocabulary) -> list[Any]:
 def _check_limits(level: list[Any], source: Source) -> None:
     count = 0
     for _ in range(MAX_DEPTH + 1):
-        if (count := count + len(level)) > MAX_VALUES:
+        if (count := count + len(level)) > MAX_CELLS:
             raise source.error(_TOO_LARGE)
         if not (
             inner := [each.values() if type(each) is dict else each for each in level if type(each) in (list, dict)]

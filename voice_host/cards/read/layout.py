@@ -176,7 +176,8 @@ def _by_names(layout: Layout, header: Row, source: Source, words: Vocabulary) ->
     others = [column for column in named[None] if column != layout.mode and names[column] not in words.ignored]
     likely = [column for column in others if names[column] in words.maybe_phrase][:1]
     grouped = others if sum(names[column] in words.groups for column in others) > 1 else []
-    layout.phrases = dict.fromkeys(named[Column.PHRASE] or grouped or likely or others[:1])
+    spare = [column for column in others if words.detail(header.cells[column]) is not Detail.CHILD][:1]
+    layout.phrases = dict.fromkeys(named[Column.PHRASE] or grouped or likely or spare)
     if not layout.phrases:
         raise source.error(f'the header {quote(", ".join(header.cells.values()))} has no "phrase" column', header.line)
     first, *more = layout.phrases
@@ -230,6 +231,11 @@ def _by_contents(body: list[Row], source: Source, words: Vocabulary) -> Layout:
             texts.append(column)
     if len(texts) > 1 and layout.open is None and all(key(cell) in words.flags for cell in wide[texts[0]]):
         layout.open = texts.pop(0)
+    if layout.mode is not None and len(rows) == len(body) - 1 > 2 and body[0] is not rows[0] and not body[0].heading:
+        text = (
+            f'{quote(body[0].first)} alone has no mode, and is read as a phrase; if it is a title, put "# " before it'
+        )
+        source.note(text, body[0].line, loud=True)
     # A column of numbers counts the rows, unless it is all that there is: "1984", "300".
     first, *rest = texts or [min(wide)]
     layout.also = [n for n in rest if (n == first + 3 and len(rest) == 1) or any("|" in cell for cell in wide[n])]

@@ -13,7 +13,18 @@ from voice_host.cards.read.json_values import LOOKS_LIKE_JSON
 from voice_host.cards.read.layout import find_header, header_separator, lay_out, separator_of
 from voice_host.cards.read.lists import MARK
 from voice_host.cards.read.vocabulary import Vocabulary, key, vocabulary
-from voice_host.cards.source import MAX_PHRASES, TOO_MANY, Entry, Note, Row, Source, decode, printable, read_bytes
+from voice_host.cards.source import (
+    MAX_CELLS,
+    MAX_PHRASES,
+    TOO_MANY,
+    Entry,
+    Note,
+    Row,
+    Source,
+    decode,
+    printable,
+    read_bytes,
+)
 from voice_host.cards.tables import read_table
 from voice_host.game.pieces import Phrase
 from voice_host.system.errors import BadInput, warn
@@ -22,6 +33,7 @@ _MOST_WARNINGS = 10
 _MAX_ROWS = MAX_PHRASES + 5_000  # titles, headers and headings are rows too
 _PHRASES_FOR_A_FAULT = 9  # with fewer, the file is short enough to mend, or was misunderstood as a whole
 _FILLED_LINE = re.compile(r"\w.*")
+_NEXT_CELL = re.compile(r"[,;\t](?= ?[^\s,;])")
 _TAB_AFTER_MARK = re.compile(rf"^ *(?:\t *)*+({MARK})\t", re.MULTILINE)  # as a word processor writes a list
 
 
@@ -75,8 +87,9 @@ def _tables(source: Source, words: Vocabulary) -> list[tuple[Source, list[Row]]]
         return [(replace(source, unit="item"), read_json(text, source, words))]
     if "\t" in text and not header_separator(text.lstrip().split("\n", 100)[:100], words):
         text = _TAB_AFTER_MARK.sub(r"\1 ", text)
-    if len(_FILLED_LINE.findall(text)) > 4 * _MAX_ROWS:  # even if some cells take several lines
-        raise source.error(TOO_MANY)
+    # Counted roughly and by a wide margin, so that a flood is refused before its separator is sought.
+    if len(_FILLED_LINE.findall(text)) > 4 * _MAX_ROWS or len(_NEXT_CELL.findall(text)) > MAX_CELLS:
+        raise source.error(f"{TOO_MANY}, or more than {MAX_CELLS:,} cells")
     rows = (row for row in read_table(text, lambda lines: separator_of(lines, words)) if row.first.strip(",; "))
     return [(source, list(islice(rows, _MAX_ROWS + 1)))]
 
