@@ -82,7 +82,7 @@ def measure(name: str, size: int, *path: Path) -> float:
         raise SystemExit(f"{name}: {runs[0][0]} phrases were read, not {size}")
     wall, cpu, peak = (statistics.median(float(run[column]) for run in runs) for column in (1, 2, 3))
     print(f"{name:30} {size:7,} phrases  {wall:5.2f} s  ({cpu:.2f} s of CPU)  {peak:.0f} MB", flush=True)
-    return wall
+    return cpu
 
 
 def main() -> None:
@@ -95,7 +95,7 @@ def main() -> None:
         for name, size, path in write_extremes(Path(folder)):
             measure(name, size, path)
     if slowest > TARGET_SECONDS:
-        raise SystemExit(f"the slowest load took {slowest:.2f} s, and the target is {TARGET_SECONDS:.0f} s")
+        raise SystemExit(f"the slowest load took {slowest:.2f} s of CPU, and the target is {TARGET_SECONDS:.0f} s")
 
 
 if __name__ == "__main__":

@@ -110,8 +110,11 @@ def _phrase(
         mode = _meaning(row, layout.mode, words.modes, "the mode {} is unknown; use draw, describe or mime")
     is_open = _meaning(row, layout.open, words.flags, '{} in the column "open" is neither yes nor no')
     also = _alternatives(tuple(row.cells[column] for column in layout.also if column in row.cells), words)
-    theme, child, own_hint = (_detail(row.cells.get(layout.details.get(detail, -1), "")) for detail in Detail)
-    hint = own_hint or _detail(hint)
+    details = {detail: _detail(row.cells[column]) for detail, column in layout.details.items() if column in row.cells}
+    if not details:
+        return Phrase(text, mode, bool(is_open), also, hint=_detail(hint))
+    theme, child = details.get(Detail.THEME, ""), details.get(Detail.CHILD, "")
+    hint = details.get(Detail.HINT) or _detail(hint)
     if child and key(child) not in words.flags:
         source.note(
             f'{quote(child)} in the column "child" is neither yes nor no, and is read as no', row.line, loud=True

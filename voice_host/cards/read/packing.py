@@ -9,11 +9,12 @@ import io
 import re
 import zipfile
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import NamedTuple
 from xml.etree import ElementTree
 
 _SHEET = re.compile(rb"(?>.*?<(?:\w+:)?sheetData\s*>)(.*)</(?:\w+:)?sheetData\s*>", re.DOTALL)
-_PLACES = re.compile(rb"""</?(?:\w+:)?row\b[^>]*+>|(<(?:\w+:)?c\b[^>]*?)\sr=["']\w*["']""")
+_PLACES = re.compile(rb"""</?(?:\w+:)?row\b[^>]*+>|\sr=["']\w*+["'](?=[^<>]{0,200}+>)""")
 _ODS_GAP = re.compile(rb'(?<=-repeated=")\d{4,}')
 _BUILT_IN_FORMATS = {"9": "%", "10": "%", "12": "?/", "13": "?/"}
 
@@ -33,7 +34,7 @@ def pack(parts: dict[str, bytes]) -> tuple[bytes, dict[str, list[Cell]]]:
             if found := _SHEET.match(xml):
                 cells[name] = list(_cells(xml, formats))
                 lead = f'<row><c t="str"><v>{name}</v></c>'.encode()
-                xml = xml[: found.start(1)] + lead + _PLACES.sub(rb"\1", found[1]) + b"</row>" + xml[found.end(1) :]
+                xml = xml[: found.start(1)] + lead + _PLACES.sub(b"", found[1]) + b"</row>" + xml[found.end(1) :]
             archive.writestr(name, _ODS_GAP.sub(b"1000", xml))
     return file.getvalue(), cells
 
@@ -45,13 +46,17 @@ def _formats(xml: bytes) -> dict[str, str]:
     return {str(n): codes.get(each.get("numFmtId", ""), "") for n, each in enumerate(styles.iterfind("{*}cellXfs/*"))}
 
 
+@lru_cache
+def _column(letters: str) -> int:
+    return sum((ord(sign) - 64) * 26**n for n, sign in enumerate(letters.upper()[:-4:-1]))
+
+
 def _cells(xml: bytes, formats: dict[str, str]) -> Iterator[Cell]:
     row = 0
     for line in ElementTree.fromstring(xml).iterfind("{*}sheetData/*"):
         row, column = int(line.get("r", row + 1)), 0
-        for cell in line.iterfind("{*}c"):
-            letters = cell.get("r", "").rstrip("0123456789").upper()
-            column = sum((ord(sign) - 64) * 26**n for n, sign in enumerate(letters[:-4:-1])) or column + 1
+        for cell in (each for each in line if each.tag.rpartition("}")[2] == "c"):
+            column = _column(cell.get("r", "").rstrip("0123456789")) or column + 1
             fault = ""
             if cell.get("t") == "e":
                 fault = f"a cell holds the error {cell.findtext('{*}v')}; format it as text and type it again"

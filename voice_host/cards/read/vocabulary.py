@@ -85,11 +85,16 @@ class Vocabulary:
 
     def mode_named(self, title: str) -> Mode | None:
         """The mode that a heading or a sheet's name gives: "Draw", "Words to mime (easy)"."""
-        found = _WORD.findall(key(title.partition("(")[0]))
-        return self.modes.get(" ".join(w for w in found if w not in self.title_words and w not in ("to", "do")))
+        return _mode_named(self, title[:200])
 
     def sounds_like_title(self, text: str) -> bool:
         return not self.title_words.isdisjoint(_WORD.findall(key(text)))
+
+
+@lru_cache(maxsize=4096)
+def _mode_named(words: Vocabulary, title: str) -> Mode | None:
+    found = _WORD.findall(key(title.partition("(")[0]))
+    return words.modes.get(" ".join(w for w in found if w not in words.title_words and w not in ("to", "do")))
 
 
 @lru_cache(maxsize=4096)

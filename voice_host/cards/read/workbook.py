@@ -8,6 +8,7 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import chain, pairwise, repeat
+from operator import itemgetter
 
 from python_calamine import CalamineSheet, SheetVisibleEnum, load_workbook
 
@@ -55,7 +56,7 @@ def _rows(sheet: CalamineSheet, packed: dict[str, list[Cell]], source: Source) -
     if sheet.end and sheet.height * sheet.width > _MAX_CELLS:
         raise source.error("a stray cell lies far from the others; delete it", sheet.end[0] + 1)
     cells: dict[int, dict[int, str]] = {}
-    for cell, value in sorted(_values(sheet, packed), key=lambda pair: pair[0]) if sheet.end else ():
+    for cell, value in sorted(_values(sheet, packed), key=itemgetter(0)) if sheet.end else ():
         if text := _shown(value, cell):
             cells.setdefault(cell.row, {})[cell.column] = text
     across, filled = set(), [*cells]
