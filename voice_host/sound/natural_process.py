@@ -15,6 +15,7 @@ def _load(weights: Path) -> Any:
         from piper import PiperConfig, PiperVoice
     except ImportError as error:
         raise Unavailable(localised("voice.no_piper")) from error
+    onnxruntime.disable_telemetry_events()  # on Windows there are some that no variable turns off
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = options.inter_op_num_threads = 1
     # Optimising the graph triples the time to load, and makes no sentence faster.
