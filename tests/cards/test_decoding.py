@@ -9,10 +9,6 @@ def test_polish_in_every_encoding(texts, encoding):
     assert texts("\r\n".join(["Hasło", *POLISH]).encode(encoding), "en") == POLISH
 
 
-def test_two_encodings_in_one_file_are_refused(refusal):
-    assert "garbled by a wrong encoding" in refusal("żółw\n".encode() + "łąka\nkoń".encode("cp1250"))
-
-
 def test_western_text_in_a_polish_game(texts):
     assert texts("\r\n".join(WESTERN).encode("cp1252"), "pl") == WESTERN
 
@@ -39,7 +35,7 @@ def test_a_doubtful_encoding_is_told(read, warnings, content):
 
 @pytest.mark.parametrize(
     "content",
-    ["łódka\nksiążka".encode("iso8859_2"), "cat\ndog".encode("utf-16")[:-1], "a\ncafÃ©"],
+    ["łódka\nksiążka".encode("iso8859_2"), "żółw\n".encode() + b"\xb3a", "cat\ndog".encode("utf-16")[:-1], "a\ncafÃ©"],
 )
 def test_garbled_text_in_a_short_list_is_refused(refusal, content):
     message = refusal(content)

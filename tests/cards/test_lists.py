@@ -151,7 +151,7 @@ def test_gaps_and_rules_alone_make_no_headings(texts, content):
 
 
 @pytest.mark.parametrize(
-    "line", [b"caf\xc3\x83\xc2\xa9", b"caf\xef\xbf\xbd", b"d\x00g", b"???", b'"dog', b"a" * 101, b"a\tb"]
+    "line", [b"caf\xc3\x83\xc2\xa9", b"caf\xe9", b"\xff\xfe\x01", b"d\x00g", b"???", b'"dog', b"a" * 101, b"a\tb"]
 )
 def test_one_garbled_line_in_a_long_list_costs_that_line(texts, warnings, line):
     good = [f"żółw {n}" for n in range(20)]

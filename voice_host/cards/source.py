@@ -112,8 +112,11 @@ def decode(data: bytes, source: Source) -> str:
     """The text, with a newline for every kind of line break, and U+FFFD for bytes that make no sense."""
     import chardet  # not at the top, since a game with the built-in decks starts without it
 
+    # A stray byte must not outvote a file's UTF-8: such files have always opened, with a warning about that line.
+    intact = (letters := data.decode(errors="ignore")).encode()
+    sample = intact if len(intact) - len(letters) > len(data) - len(intact) else data
     # chardet knows Polish only in small letters. Old Windows programs end a file with Ctrl-Z.
-    found = chardet.detect(data.lower().rstrip(b"\x1a"), include_encodings=_ENCODINGS, max_bytes=MAX_BYTES)
+    found = chardet.detect(sample.lower().rstrip(b"\x1a"), include_encodings=_ENCODINGS, max_bytes=MAX_BYTES)
     encoding = found["encoding"] or "utf-8"
     text = data.decode(encoding, "replace").removeprefix("\ufeff").rstrip("\x00\x1a")
     if len(_CONTROL.findall(text)) > max(10, len(text) // 50):

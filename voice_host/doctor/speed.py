@@ -14,7 +14,7 @@ from voice_host.hearing.engines import load_engine
 from voice_host.hearing.frontend import Frame
 from voice_host.hearing.listener import Listener, frames_of
 from voice_host.hearing.pace import LATE, TOO_OFTEN, levels
-from voice_host.host.listening import context
+from voice_host.host.states import context_in
 from voice_host.models.finding import Model
 from voice_host.system.errors import Unavailable
 from voice_host.system.worker import Child, Hung, Parent
@@ -52,7 +52,7 @@ def check(report: Checklist, language: Language, models: tuple[Model, ...], call
 def serve(parent: Parent) -> None:
     language, level, talk = parent.receive()
     listener = Listener(language, [load_engine(language, model) for model in level.models], level.thresholds)
-    listener.expect(Expectation(context(language, State.PERFORMING), Phrase(language.doctor.phrase)), -math.inf)
+    listener.expect(Expectation(context_in(language, State.PERFORMING), Phrase(language.doctor.phrase)), -math.inf)
     parent.send(None)
     parent.send(_share_late(listener, frames_of(talk)))
 
