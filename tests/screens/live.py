@@ -7,6 +7,7 @@ from dataclasses import replace
 
 from tests.screens.remote import PATIENCE, on_loopback
 from tests.screens.scenes import strings
+from voice_host.game.teams import players_of
 from voice_host.host.turn.card import is_awaited
 from voice_host.messages.events import PhonesChanged
 from voice_host.screens.server import Screens
@@ -85,7 +86,8 @@ class Evening:
 
     @property
     def phones(self):
-        return next((event.players for event in reversed(self.posted(PhonesChanged))), set())
+        ids = next((event.players for event in reversed(self.posted(PhonesChanged))), set())
+        return {player.name for player in players_of(self.table.scene.party) if player.id in ids}
 
     def _show(self):
         self.said += self.table.said

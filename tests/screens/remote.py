@@ -120,7 +120,8 @@ class Room(contextlib.AsyncExitStack):
 
     async def seat(self, player, session=None):
         remote = await self.open("join", session)
-        await remote.send("sit", player=player)
+        ids = {one["name"]: one["id"] for team in remote.view["party"] for one in team["players"]}
+        await remote.send("sit", player=ids[player])
         await until(lambda: remote.view["you"])
         return remote
 

@@ -3,7 +3,7 @@
 import time
 from dataclasses import replace
 
-from tests.support.teams import make_team
+from tests.support.teams import make_team, player
 from voice_host.game.pieces import Agreement, Board, Colour, Mode, Outcome, State
 from voice_host.messages.scene import Button, Played, Printed, Sand, Scene, Secret, Step, Turn
 from voice_host.words.language import load_language
@@ -40,6 +40,7 @@ def secret(*texts, mode=Mode.DRAW, open=False, **changes):
 def scene(state, *, mode=Mode.DRAW, open=False, serial=1, **changes):
     """Ann of the Owls demonstrates."""
     has_card = state not in (State.SETUP, State.CHOOSING_DECK, State.FINISHED)
+    deck = 4 if has_card else None
     texts = [f"{PHRASE} {number}" for number in range(6)] if state is State.CHOOSING_PHRASE else []
     built = Scene(
         at=time.monotonic(),
@@ -49,17 +50,20 @@ def scene(state, *, mode=Mode.DRAW, open=False, serial=1, **changes):
         agreement=Agreement(),
         teams=TEAMS,
         positions=(0, 0),
-        turn=None if state is State.SETUP else Turn(serial, 0, "Ann", mode, 4 if has_card else None, open, None),
+        turn=None if state is State.SETUP else Turn(serial, TEAMS[0].id, player("Ann"), mode, deck, open, None),
         secret=secret(*texts, mode=mode, open=open) if has_card else None,
         sand=Sand(60, running=state is State.PERFORMING) if has_card else None,
         buttons=ANSWERS.get(state, ()) + ALWAYS,
         changeable=not has_card,
+        admitting=not has_card,
     )
     return replace(built, **changes)
 
 
-def played(phrase="lighthouse", steps=((0, 0, 4, False),), **changes):
-    built = Played(1, phrase, Mode.DRAW, 4, False, 0, "Ann", Outcome.GUESSED, 0, 21.0, tuple(Step(*s) for s in steps))
+def played(phrase="lighthouse", steps=((0, 0, 4, False),), teams=TEAMS, **changes):
+    """A step begins with its team's place among the `teams`."""
+    steps = tuple(Step(teams[place].id, *rest) for place, *rest in steps)
+    built = Played(1, phrase, Mode.DRAW, 4, False, teams[0].id, "Ann", Outcome.GUESSED, 21.0, steps)
     return replace(built, **changes)
 
 

@@ -77,7 +77,7 @@ def test_sixteen_long_names_and_the_longest_phrase_fit(evening, new_page, lang, 
     window = e.open(new_page(*big, reduced_motion="reduce"), "card")
     # One for each language is enough.
     narrow = None if small is SIDEWAYS else e.open(new_page(*SMALLEST, reduced_motion="reduce"), "table")
-    first, second = (e.seat(new_page(*small, reduced_motion="reduce"), team.players[0]) for team in teams[:2])
+    first, second = (e.seat(new_page(*small, reduced_motion="reduce"), team.names[0]) for team in teams[:2])
     pages, faults = [page for page in (window, narrow, first, second) if page], []
 
     def look():

@@ -98,11 +98,14 @@ def test_every_change_between_turns_can_be_made_on_a_big_screen(evening, new_pag
     e.until(lambda: "Robert" in text(bob, "#you") and text(table, "#clock") == text(bob, "#clock") == "30 min left")
 
     e.press(table, "pawns")
-    foxes = table.get_by_role("form", name="Foxes")
+    owls, foxes = (table.get_by_role("group", name=team) for team in ("Owls", "Foxes"))
+    owls.get_by_role("spinbutton").fill("5")
     for nudge in ("Forward", "Forward", "Forward", "Back"):
         foxes.get_by_role("button", name=nudge).click()
-    foxes.get_by_role("button", name="Move").click()
-    e.until(lambda: e.table.positions == {"Owls": 0, "Foxes": 2})
+    table.get_by_role("button", name="Move", exact=True).click()
+    e.until(lambda: e.table.positions == {"Owls": 5, "Foxes": 2})
+    e.press(table, "undo")
+    e.until(lambda: e.table.positions == {"Owls": 0, "Foxes": 0})
     e.press(table, "last_round")
     e.until(lambda: text(table, "#clock") == "Last lap")
 

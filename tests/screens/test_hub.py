@@ -7,7 +7,7 @@ from dataclasses import replace
 from tests.screens.remote import Room, run, until
 from tests.screens.scenes import scene, secret
 from voice_host.game.pieces import Mode, State, Strictness
-from voice_host.messages.events import Drawn, SetUp, Tapped
+from voice_host.messages.events import Drawn, FormTeam, SetUp, Tapped
 from voice_host.messages.scene import Sand
 from voice_host.screens import limits
 from voice_host.screens.pad import Pad, Piece
@@ -66,14 +66,16 @@ async def test_a_slip_sends_guessers_no_message_at_all(screens):
 
 @run
 async def test_the_set_up_form_counts_from_a_shared_screen_between_turns(screens, events):
-    form = {"teams": [[" Owls\n", ["Ann\x1b", "B\ud800ob"]], ["", ["Cy", "Di"]]], "strictness": "loose", "pace": 1}
+    teams = [[5, " Owls\n", [[1, "Ann\x1b"], [None, "B\ud800ob"]]], [None, "", [[3, "Cy"], [4, "Di"]]]]
+    form = {"teams": teams, "strictness": "loose", "pace": 1}
     async with Room(screens.urls) as room:
         for state, door in [(State.SETUP, "join"), (State.SHOWING, "table"), (State.SETUP, "card")]:
             screens.show(scene(state))
             remote = await room.open(door)
             await remote.send("set_up", **form)
             await finish(remote)
-    assert events == [SetUp((("Owls", ("Ann", "Bob")), ("", ("Cy", "Di"))), Strictness.LOOSE, 1)]
+    columns = FormTeam("Owls", ((1, "Ann"), (None, "Bob")), 5), FormTeam("", ((3, "Cy"), (4, "Di")))
+    assert events == [SetUp(columns, Strictness.LOOSE, 1)]
 
 
 @run

@@ -1,5 +1,6 @@
 """Nobody is stranded by a link that fails, or by a host that starts again."""
 
+import json
 import socket
 from contextlib import ExitStack, closing
 from urllib.parse import urlsplit
@@ -170,6 +171,18 @@ def test_if_the_port_is_taken_the_host_asks_for_a_new_scan_and_the_seat_is_kept(
         window.goto(second.urls["card"])
         phone.goto(on_loopback(second.urls["join"]))
         wait_until(lambda: "zeskanuj kod ponownie" in text(window, "#last") and "Di" in text(phone, "#you"))
+
+
+def test_seats_that_were_stored_without_ids_go_by_their_names(new_page, events):
+    tokens = {door: door * 5 for door in ("join", "table", "card")}
+    stored = {"port": 0, "card_port": 0, "address": None, "tokens": tokens}
+    seats = {"Gone": ["another", "10.0.0.7"], "Bob": ["not here", None], "Di": ["hers", None]}
+    with serve(events, access=json.dumps(stored | {"seats": seats})) as screens:
+        phone, url = new_page(*PHONE), on_loopback(screens.urls["join"])
+        assert url.endswith(tokens["join"])
+        phone.context.add_cookies([{"name": "phone", "value": "hers", "url": url}])
+        phone.goto(url)
+        wait_until(lambda: "Di" in text(phone, "#you"))
 
 
 def test_a_page_of_an_earlier_game_turns_into_one_that_says_what_to_do(any_page, events):

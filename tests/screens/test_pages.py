@@ -2,6 +2,7 @@
 
 import re
 import time
+from dataclasses import replace
 from importlib.resources import files
 from itertools import combinations
 from math import dist
@@ -12,7 +13,7 @@ from playwright.sync_api import expect
 from tests.screens.remote import PATIENCE, on_loopback
 from tests.screens.scenes import PHRASE, TEAMS, played, scene, secret, strings
 from tests.screens.wifi import WiFi
-from tests.support.teams import make_team
+from tests.support.teams import id_of, make_team
 from voice_host.game.pieces import Board, Colour, State
 from voice_host.messages.scene import Award, Button, Sand
 
@@ -76,9 +77,10 @@ def test_every_command_has_a_key_of_its_own(screens, events, visit, monkeypatch)
 def test_names_and_phrases_are_text(screens, visit):
     markup = "<img src=x><b>bold</b></script>"
     pages = [visit("card"), visit("join", *PHONE)]
-    ruled = {"played": (played(markup, demonstrator=markup),), "awards": (Award(markup, markup),), "winners": (0,)}
+    teams = (replace(make_team(markup, (markup, "Bob")), id=TEAMS[0].id), TEAMS[1])
+    ruled = {"played": (played(markup, demonstrator=markup),), "awards": (Award(markup, markup),), "winners": teams[:1]}
     for state in (State.MEMORISING, State.FINISHED):
-        now = scene(state, teams=(make_team(markup, (markup, "Bob")), TEAMS[1]), secret=secret(markup), **ruled)
+        now = scene(state, teams=teams, secret=secret(markup), **ruled)
         show(screens, now, *pages)
         for page in pages:
             expect(page.locator("body")).to_contain_text(markup)
@@ -112,7 +114,7 @@ def test_a_locked_phone_tells_the_host_and_returns_to_its_seat(events, visit, mo
         Object.defineProperty(document, "hidden", { value: hidden, configurable: true });
         document.dispatchEvent(new Event("visibilitychange"));
     }"""
-    for hidden, players in [(True, set()), (False, {"Cy"})]:
+    for hidden, players in [(True, set()), (False, {id_of("Cy")})]:
         phone.evaluate(hide, hidden)
         wait_for(phone, lambda players=players: events[-1].players == players)
 

@@ -55,12 +55,12 @@ def test_changes_on_the_table_screen(evening, new_page):
     e.until(lambda: "20" in text(page, "#clock") or "19:" in text(page, "#clock"))
 
     e.press(page, "pawns")
-    page.get_by_role("form", name="Foxes").get_by_role("spinbutton").fill("7")
+    page.get_by_role("group", name="Foxes").get_by_role("spinbutton").fill("7")
     page.keyboard.press("Enter")
     e.until(lambda: e.table.positions == {"Owls": 0, "Foxes": 7})
 
     e.say("host, Ann has left")
-    e.press(page, "player 1")
+    e.press(page, f"player {e.table.id('Di')}")
     e.until(lambda: e.table.teams == {"Owls": ["Ed", "Di"], "Foxes": ["Cy", "Marta"]})
     e.press(page, "last_round")
     e.until(lambda: e.table.host.evening.game.last_lap)

@@ -47,13 +47,14 @@ SPLIT = """() => [...document.querySelectorAll("span, h1, h2, p, small")].flatMa
 
 def crowded_finish():
     teams = crowd(40)
-    players = players_of(teams)
+    players = [player.name for player in players_of(teams)]
+    moves = ((0, 0, 4, False), (1, 4, 3, True))
     return scene(
         State.FINISHED,
         teams=teams,
         positions=(50, 9, 8, 7),
-        winners=(0,),
-        played=tuple(played(demonstrator=name, steps=((0, 0, 4, False), (1, 4, 3, True))) for name in players),
+        winners=teams[:1],
+        played=tuple(played("lighthouse", moves, teams, demonstrator=name) for name in players),
         awards=tuple(Award(f"Award {number}", ", ".join(players)) for number in range(6)),
     )
 

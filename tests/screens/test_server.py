@@ -13,6 +13,7 @@ import segno
 
 from tests.screens.remote import PATIENCE, Room, origin_of, run, until
 from tests.screens.scenes import scene, strings
+from tests.support.teams import id_of
 from voice_host.game.pieces import State
 from voice_host.messages.events import Tapped
 from voice_host.screens import address, limits
@@ -171,9 +172,10 @@ BAD_MESSAGES = [
     '{"type": "ink", "sheet": 1, "pieces": [[1, 0, -2, [1, 1]]]}',
     '{"type": "ink", "sheet": 1, "pieces": [[1, 6, 0, [1, 1]]]}',
     '{"type": "join", "player": " ", "team": null}',
-    '{"type": "place", "team": 4, "field": 1, "step": 1}',
+    '{"type": "place", "pawns": [[4, -1]], "step": 1}',
+    '{"type": "sit", "player": "Ann"}',
     '{"type": "set_up", "teams": [], "strictness": "normal", "pace": 0, "hourglass": 0}',
-    '{"type": "set_up", "teams": [["", "Ann"]], "strictness": "normal", "pace": 0}',
+    '{"type": "set_up", "teams": [[null, "", "Ann"]], "strictness": "normal", "pace": 0}',
     '{"type": "set_up", "teams": [], "strictness": "lax", "pace": 0}',
     json.dumps({"type": "free", "player": "x" * limits.POST_BYTES}),
 ]
@@ -254,7 +256,7 @@ async def test_a_phone_that_stops_answering_is_dropped(screens, events, monkeypa
     monkeypatch.setattr(limits, "RELOAD_SECONDS", 0.1)
     async with Room(screens.urls) as room:
         (await room.seat("Cy")).reading.cancel()
-        await until(lambda: [event.players for event in events] == [{"Cy"}, set()])
+        await until(lambda: [event.players for event in events] == [{id_of("Cy")}, set()])
 
 
 @pytest.mark.parametrize(

@@ -126,7 +126,8 @@ def test_quitting_early_leaves_the_standings_on_the_screen(evening, new_page):
 def test_in_the_saved_page_all_text_stays_text(new_page):
     markup = '"><img src=x></style></title><script>'
     rounds = (played(markup, demonstrator=markup, rival=markup, drawing='[["\\"><img>", [1, "\\"><img>"]]]'),)
-    over = scene(State.FINISHED, teams=(make_team(markup, (markup, "Bob")), TEAMS[1]), winners=(0,))
+    teams = (make_team(markup, (markup, "Bob")), TEAMS[1])
+    over = scene(State.FINISHED, teams=teams, winners=teams[:1])
     over = replace(over, played=(*rounds, played(drawing="[[")), awards=(Award(markup, markup),))
     page = new_page()
     page.set_content(recap_page(over, load_language("pl")))

@@ -3,14 +3,22 @@ from dataclasses import replace
 
 import pytest
 
-from tests.screens.scenes import PHRASE, played, scene, secret
-from tests.support.teams import make_team
+from tests.screens.scenes import PHRASE, TEAMS, played, scene, secret
+from tests.support.teams import id_of, make_team
 from voice_host.game.pieces import Mode, State
+from voice_host.messages.scene import Printed
 from voice_host.screens.view import CARD_WINDOW, TABLE, buttons, may_draw, phone, view
 
-ANN, BOB, CY = phone("Ann"), phone("Bob"), phone("Cy")  # Demonstrator, teammate, other team
+ANN, BOB, CY = phone(id_of("Ann")), phone(id_of("Bob")), phone(id_of("Cy"))  # Demonstrator, teammate, other team
 ALONE = tuple(make_team(name, (name,)) for name in ("Ann", "Bob", "Cy"))
-NEVER_TOLD = [TABLE, BOB, phone(None), phone("Nobody"), phone("Cy", late=True), phone("Ann", late=True)]
+NEVER_TOLD = [
+    TABLE,
+    BOB,
+    phone(None),
+    phone(id_of("Nobody")),
+    phone(id_of("Cy"), late=True),
+    phone(id_of("Ann"), late=True),
+]
 
 
 def sees(a_scene, role):
@@ -79,7 +87,7 @@ def test_who_may_press_what(state, open, demonstrator, other_team):
     now = scene(state, open=open)
     assert commands(now, ANN) == demonstrator
     assert commands(now, CY) == other_team
-    assert commands(now, BOB) == commands(now, phone(None)) == commands(now, phone("Cy", late=True)) == set()
+    assert commands(now, BOB) == commands(now, phone(None)) == commands(now, phone(id_of("Cy"), late=True)) == set()
     assert buttons(now, TABLE) == buttons(now, CARD_WINDOW) == now.buttons
 
 
@@ -93,3 +101,16 @@ def test_the_pad_is_for_the_demonstrator_while_the_sand_runs():
 def test_a_phrase_is_public_after_its_ruling():
     for state in (State.CHOOSING_DECK, State.FINISHED):
         assert sees(scene(state, played=(played(PHRASE),)), BOB)
+
+
+def test_only_the_demonstrator_gets_the_hint():
+    hinted = secret(phrases=(Printed(PHRASE, Mode.DRAW, False, "sterowiec"),))
+    for state, expected in [(State.MEMORISING, [CARD_WINDOW, ANN]), (State.SHOWING, [ANN])]:
+        now = scene(state, secret=hinted)
+        assert [one for one in (TABLE, CARD_WINDOW, ANN, BOB, CY) if "sterowiec" in str(view(now, one))] == expected
+
+
+def test_a_round_whose_team_has_left_moves_no_pawn_of_another():
+    gone = played(steps=((0, 0, 4, False), (1, 4, 3, True)), teams=(make_team("Bats", ("Ed", "Flo")), TEAMS[1]))
+    last = view(scene(State.CHOOSING_DECK, played=(gone,)), TABLE)["last"]
+    assert (last["team"], [step["team"] for step in last["steps"]]) == (None, [1])

@@ -9,7 +9,7 @@ const COLOURS = ["yellow", "green", "blue", "purple", "orange", "pink"];
 // The card window must read from across the room. A phone must not: a guesser may sit on the same sofa.
 const IN_HAND = settings.screen === "phone";
 
-function choice({ text, mode, open }, index, buttons) {
+function choice({ text, mode, open, hint }, index, buttons) {
   const button = buttons.find(({ command, value }) => command === "phrase" && value === index + 1);
   return html(
     "button.choice",
@@ -17,15 +17,17 @@ function choice({ text, mode, open }, index, buttons) {
     html("span.tab", {}, html("b", {}, String(index + 1)), symbol(mode)),
     html("span.kind", {}, t(mode), open && html("em", {}, t("open_round"))),
     fitted("span.phrase", text, 1, IN_HAND ? 1.6 : 5),
+    hint !== "" && html("span.clue", {}, hint),
   );
 }
 
-function single([{ text, mode, open }], view, readers) {
+function single([{ text, mode, open, hint }], view, readers) {
   return html(
     "article.card",
     { "data-colour": view.turn && fieldColour(view), "data-mode": mode, "data-open": open },
     html("header", {}, html("div.labels", {}, labels({ ...view.turn, mode })), readers && html("p", {}, readers)),
     fitted("div.phrase", text, 1.3, IN_HAND ? 2.2 : 14),
+    hint !== "" && html("p.clue", {}, hint),
     html("footer", {}, t(`${mode}_rule`)),
     countdownBar(view.countdown),
   );

@@ -44,7 +44,7 @@ function round(played, number) {
       {},
       html("small", {}, t("round_number", { number })),
       html("h3", { "data-long": phrase.length > 36 }, phrase),
-      html("p.who", {}, pawn(team), html("span.name", {}, demonstrator)),
+      html("p.who", {}, team !== null && pawn(team), html("span.name", {}, demonstrator)),
       rival && html("p.name", {}, t("guessed_by", { team: rival })),
       html("p.result", {}, outcomeMark(outcome), t("seconds", { seconds }), moves(steps)),
     ),
