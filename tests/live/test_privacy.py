@@ -11,7 +11,7 @@ import time
 from pathlib import Path
 from urllib.parse import urlsplit
 
-from tests.screens.remote import Room
+from tests.screens.remote import Room, until
 from tests.support import korean, product, sealed
 from tests.support.soundcard import SoundCard, wait_for
 from tests.support.speech import need_model
@@ -40,7 +40,9 @@ async def with_a_phone(game):
     window = f"0100007F:{urlsplit(urls['card']).port:04X} 01"  # a connection to its port, as Linux lists it
     wait_for(lambda: window in Path("/proc/net/tcp").read_text(), 60, "the card window")
     async with Room(urls) as room:
-        await room.seat("Cy")
+        phone = await room.open("join")
+        await phone.send("sit", player=phone.view["seats"]["offered"][-1])
+        await until(lambda: phone.view["you"])
         await asyncio.to_thread(to_the_finish, game)
 
 
