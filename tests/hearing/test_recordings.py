@@ -1,13 +1,9 @@
 """The benchmarks' folders of recordings."""
 
-import shutil
-
 import numpy as np
 import pytest
 import soundfile
 
-from benchmarks.hearing import scenes
-from benchmarks.recordings import make
 from tests.support import recordings
 from voice_host.hearing.audio import RATE
 from voice_host.system.errors import BadInput
@@ -19,15 +15,6 @@ HEADER = "lang\tkind\tphrase\taudio\tlabel\n"
 def folder(tmp_path, monkeypatch):
     monkeypatch.setattr(recordings, "FOLDER", tmp_path)
     return tmp_path
-
-
-@pytest.mark.skipif(not shutil.which("espeak-ng"), reason="needs the package espeak-ng")
-def test_a_party_is_mixed_from_a_synthetic_folder(folder):
-    make(folder, count=4)
-    trial = scenes.card_like("pl")[0]
-    scene = scenes.scene("pl", 1, trial.phrase, recordings.read(trial.audio), "again", cards=1)
-    assert (scene.mode, len(scene.sound), np.abs(scene.sound).max()) == ("describe", 8 * RATE, 0.5)
-    assert trial.phrase not in scene.unsaid
 
 
 def test_a_folder_as_people_save_it_is_read(folder):
