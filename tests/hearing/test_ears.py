@@ -9,13 +9,15 @@ from dataclasses import replace
 
 import pytest
 
+from tests.support import phones
 from tests.support.product import children
 from tests.support.rooms import blocks, expectation
 from tests.support.soundcard import wait_for
-from tests.support.voices import in_a_row, speak
+from tests.support.voices import RATE, in_a_row, speak
 from voice_host.game.pieces import State
 from voice_host.hearing.ears import Ears
 from voice_host.messages.events import CaughtUp, Condition, Health, Heard
+from voice_host.messages.roles import Roles, VoiceRole
 
 WORKING, LOST, MISSING, SLOW = Condition.WORKING, Condition.LOST, Condition.MISSING, Condition.SLOW
 
@@ -108,6 +110,22 @@ def test_a_second_model_that_does_not_load_leaves_the_first_listening(session, s
     session.say()
     assert str(tmp_path) in session.of(Health)[1].detail
     assert session.of(Heard)[0].guess and recognisers() == child
+
+
+def test_a_guess_is_named_by_its_phone_and_a_phone_that_falls_silent_holds_up_nothing(session, subject):
+    laptop, *lent = phones.recorded(phones.taking_turns(["umbrella", "giraffe", "lemonade", "", "helicopter"], 3))
+    roles = Roles({0: VoiceRole.DEMONSTRATOR, 1: VoiceRole.GUESSER, 2: VoiceRole.JUDGE})
+    session.ears.expect(replace(expectation(subject.language, phrase="helicopter"), roles=roles), 0.0)
+    began, stops = time.monotonic(), (len(laptop), len(laptop), 5 * RATE)
+    for near, far, at in blocks(laptop, at=began):
+        time.sleep(max(0.0, at - time.monotonic()))
+        session.ears.feed(near, far, at)
+        number = round((at - began) * RATE)
+        for player, (sound, stop) in enumerate(zip(lent, stops, strict=True)):
+            if number < stop:
+                session.ears.feed_phone(player, number, phones.pcm(sound[number : number + len(near)]), at + 0.1)
+    wait_for(lambda: any(heard.guess for heard in session.of(Heard)), 60, "the guess")
+    assert [heard.by for heard in session.of(Heard) if heard.guess] == [1]
 
 
 def test_it_says_when_vosk_decides_alone(start, korean):

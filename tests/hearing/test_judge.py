@@ -1,11 +1,14 @@
 import json
 
 import numpy as np
+import pytest
 import soundfile
 import soxr
 
-from tests.support import product
+from tests.support import phones, product
 from tests.support.voices import RATE, in_a_row, speak
+from voice_host.judge.table import read_rows
+from voice_host.system.errors import BadInput
 
 
 def table(folder, text):
@@ -46,6 +49,47 @@ def test_sound_files_of_any_rate_and_text_rows_come_back_in_order(tmp_path, subj
     rows = "helicopter\tguess.flac\t\ncat\t\tcats\ncat\taccept.wav\t\numbrella\tguess.flac\t\nyou\tempty.wav\t\n"
     file = table(tmp_path, "phrase\taudio\ttext\n" + rows)
     assert heard(file, *subject.options) == ["guess", "guess", "accept", "none", "none"]
+
+
+def test_phones_tell_who_guessed_and_that_the_demonstrator_slipped(tmp_path, subject_for):
+    heard_by = phones.recorded(phones.taking_turns(["umbrella", "giraffe", "helicopter", "lemonade"]))
+    for name, sound in zip(("laptop", "ann", "bob", "cy", "di"), heard_by, strict=True):
+        soundfile.write(tmp_path / f"{name}.wav", sound, RATE)
+    rows = [
+        f"helicopter\tlaptop.wav\tmime\tAnn:{ann}:ann.wav|Bob:guesser:bob.wav|Cy:{cy}:cy.wav|Di:judge:di.wav\n"
+        for ann, cy in (("demonstrator", "guesser"), ("judge", "demonstrator"), ("demonstrator", "judge"))
+    ]
+    file = table(tmp_path, "phrase\taudio\tmode\tphones\n" + "".join(rows) + "helicopter\tlaptop.wav\tmime\t\n")
+    done = product.run("judge", file, *subject_for("en").options)
+    answers = [(each["heard"], each.get("asked"), each["by"]) for each in map(json.loads, done.stdout.splitlines())]
+    assert answers == [("guess", None, "Cy"), ("none", "foul", "Cy"), ("none", None, None), ("guess", None, None)]
+
+
+@pytest.mark.parametrize(
+    ("row", "cause"),
+    [
+        ("a.wav\t\tmime\tAnn:a.wav", "must be Name:role:file"),
+        ("a.wav\t\tmime\tAnn:referee:a.wav", "one of demonstrator, guesser, judge"),
+        ("a.wav\t\tmime\tAnn:judge:gone.wav", 'no sound file "gone.wav"'),
+        ("a.wav\t\tsing\tAnn:judge:a.wav", 'the mode "sing"'),
+        ("a.wav\t\tmime\tAnn:judge:a.wav|Ann:guesser:a.wav", "the same name"),
+        ("a.wav\t\tmime\tAnn:demonstrator:a.wav|Bob:demonstrator:a.wav", "two phones are the Demonstrator's"),
+        ("a.wav\t\tmime\t" + "Ann:judge:a.wav|" * 17, "the limit is 16"),
+        ("\tcat\tmime\tAnn:judge:a.wav", "the laptop's sound file"),
+    ],
+)
+def test_bad_phones_are_refused_with_their_line(tmp_path, row, cause):
+    (tmp_path / "a.wav").touch()
+    with pytest.raises(BadInput, match=f"line 2: .*{cause}"):
+        read_rows(table(tmp_path, f"phrase\taudio\ttext\tmode\tphones\ncat\t{row}\n"))
+
+
+def test_phones_may_be_written_loosely_and_a_mode_without_phones_is_not_read(tmp_path):
+    (tmp_path / "a.wav").touch()
+    text = "phrase\taudio\tMode\tPhones\ncat\ta.wav\tDraw\t Zoë : Judge : a.wav |\ncat\ta.wav\tby heart\t\n"
+    lent, alone = read_rows(table(tmp_path, text))
+    assert (lent.mode, [(each.name, each.role) for each in lent.phones]) == ("draw", [("Zoë", "judge")])
+    assert alone.phones == ()
 
 
 def test_bad_input_is_one_line_and_status_2(tmp_path):

@@ -9,7 +9,7 @@ import pytest
 from voice_host.doctor import speed
 from voice_host.doctor.report import Checklist
 from voice_host.hearing import ears, pace
-from voice_host.hearing.pace import Level, Pace
+from voice_host.hearing.pace import Effort, Pace
 from voice_host.hearing.process import Loaded, Pulse
 from voice_host.hearing.thresholds import USUAL
 from voice_host.messages.events import Condition
@@ -74,7 +74,7 @@ def test_the_table_is_told_when_there_is_no_spotter(slow):
 
 
 def test_each_level_is_told_once(slow):
-    (slow, sent, told), level = slow, Level((VOSK, SMALL))
+    (slow, sent, told), level = slow, Effort((VOSK, SMALL))
     slow._take(Loaded(SMALL, ()))
     for at in range(3000):
         sent.clear()

@@ -14,7 +14,9 @@ from voice_host.system.errors import warn
 
 
 def judge(
-    file: Annotated[Path, typer.Argument(metavar="FILE.tsv", help="Columns: phrase, audio or text, and maybe also.")],
+    file: Annotated[
+        Path, typer.Argument(metavar="FILE.tsv", help="Columns: phrase, audio or text; also, mode, phones.")
+    ],
     lang: Lang = None,
     strictness: StrictnessOption = None,
     engine: Engine = None,
@@ -35,4 +37,5 @@ def judge(
         models()  # a wrong folder is bad input, whether or not a row needs it
     engines = cache(lambda: [load_engine(language, each) for each in models()])
     for answer in Judge(language, strictness or Strictness.NORMAL, engines).rule(rows):
-        print(json.dumps({key: value for key, value in asdict(answer).items() if value is not None}), flush=True)
+        line = {key: value for key, value in asdict(answer).items() if value is not None or key == "by"}
+        print(json.dumps(line), flush=True)

@@ -3,7 +3,6 @@
 import re
 from collections import deque
 from collections.abc import Sequence
-from dataclasses import replace
 
 import numpy as np
 
@@ -43,7 +42,7 @@ class Decider:
             return None
         if found[1].guess or found[1].intent:
             self._acted.append(found)
-        return replace(found[1], by=found[0].source)
+        return found[1]
 
     # Guesses
 

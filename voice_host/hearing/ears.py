@@ -2,9 +2,11 @@
 
 import threading
 
+from voice_host.game.pieces import PlayerId
 from voice_host.hearing.audio import Samples
 from voice_host.hearing.pace import Pace
 from voice_host.hearing.process import AskCaughtUp, Expect, Loaded, Pulse, Recorded
+from voice_host.hearing.sources.phone import Packet
 from voice_host.messages.events import CaughtUp, Condition, Health, Heard, Part, Post, SpeechStarted
 from voice_host.models.finding import Model
 from voice_host.system.errors import Unavailable
@@ -47,6 +49,10 @@ class Ears:
 
     def feed(self, near: Samples, far: Samples, at: float) -> None:
         self._send(Recorded(near, far, at))
+
+    def feed_phone(self, player: PlayerId, number: int, pcm: bytes, at: float) -> None:
+        """16 kHz, 16 bits, little-endian. `number` counts the samples before these, and `at` is their arrival."""
+        self._send(Packet(player, number, pcm, at))
 
     def expect(self, expectation: Expectation, at: float) -> None:
         with self._lock:

@@ -7,7 +7,6 @@ from dataclasses import dataclass, field
 from enum import Enum, auto
 from typing import Generic, Protocol, TypeVar
 
-from voice_host.game.pieces import PlayerId
 from voice_host.hearing.frontend import Frame
 from voice_host.hearing.thresholds import Thresholds
 
@@ -69,7 +68,6 @@ class Hit:
     sure: str = field(default="", repr=False)
     talk: str = field(default="", repr=False)
     measures: Mapping[str, float] = field(default_factory=dict, repr=False)  # from which the scores were made
-    source: PlayerId | None = None  # as on its frames
 
     @property
     def purpose(self) -> Purpose | None:

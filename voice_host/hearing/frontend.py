@@ -34,6 +34,13 @@ class Utterance:
         return self.frames >= _SHORTEST
 
 
+def going_on(utterance: Utterance | None, at: float, speech: bool) -> Utterance | None:
+    """With the frame that begins then."""
+    if speech:
+        return Utterance(utterance.start if utterance else at, at + STEP, 0, utterance.frames + 1 if utterance else 1)
+    return utterance and Utterance(utterance.start, utterance.end, utterance.quiet + 1, utterance.frames)
+
+
 @dataclass(frozen=True)
 class Frame:
     samples: Samples = field(repr=False)
@@ -42,6 +49,7 @@ class Frame:
     clear: bool = True  # the room is so quiet that the soft end of a word stands out
     power: tuple[float, float] = (0.0, 0.0)  # before the echo canceller, and after
     source: PlayerId | None = None  # whose phone it is from, or None for the laptop
+    lead: float = 0.0  # dB by which that phone hears it better than any other microphone
 
     @property
     def until(self) -> float:
@@ -83,13 +91,7 @@ class Frontend:
         return frames
 
     def _frame(self, samples: Samples, at: float, speech: bool, power: tuple[float, float]) -> Frame:
-        utterance, self._next = self._utterance, at + STEP
-        if speech:
-            utterance = Utterance(
-                utterance.start if utterance else at, at + STEP, 0, utterance.frames + 1 if utterance else 1
-            )
-        elif utterance:
-            utterance = Utterance(utterance.start, utterance.end, utterance.quiet + 1, utterance.frames)
+        utterance, self._next = going_on(self._utterance, at, speech), at + STEP
         self._utterance = utterance if utterance and utterance.quiet < PAUSE else None
         return Frame(samples, at, utterance, self._activity.clear, power)
 

@@ -1,17 +1,23 @@
 """The one wiring, with no threads and no clock: sound in, what was heard out."""
 
 import math
-from collections.abc import Sequence
+from collections import defaultdict, deque
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from itertools import groupby
 
 import numpy as np
 
+from voice_host.game.pieces import PlayerId
 from voice_host.hearing.audio import RATE, Samples
 from voice_host.hearing.decision import Decider
 from voice_host.hearing.engine import GRACE, Engine, Hit, Schedule, Stream, Targets
 from voice_host.hearing.frontend import STEP, Frame, Frontend, Recent
 from voice_host.hearing.own_voice import OwnVoice
+from voice_host.hearing.roles import RoundOfRoles, targets_of
+from voice_host.hearing.sources.seats import PATIENCE
+from voice_host.hearing.talkers import Spotting, Talkers
 from voice_host.hearing.targets import card_targets, targets_for
 from voice_host.hearing.thresholds import USUAL, Thresholds
 from voice_host.messages.events import CaughtUp, Heard
@@ -21,13 +27,15 @@ from voice_host.words.language import Language
 BLOCK = 480  # samples at a time, as the microphone gives them
 
 _LONGEST_WAIT = GRACE + 1.0  # seconds, in talk that does not pause, until what began in time has been judged
+_HURRIED = round(1 / STEP)  # frames waiting, from which the phones are only used to tell who spoke
 
 
 @dataclass(frozen=True, eq=False)
 class _Period:
     expectation: Expectation
     targets: Targets
-    decider: Decider
+    deciders: defaultdict[PlayerId | None, Decider]  # of each source
+    roles: RoundOfRoles
 
 
 class Listener:
@@ -35,25 +43,38 @@ class Listener:
 
     def __init__(self, language: Language, engines: Sequence[Engine], thresholds: Thresholds = USUAL) -> None:
         self._language, self._own_voice, self._recent = language, OwnVoice(language), Recent()
-        self._periods = Schedule(_Period(Expectation(), Targets(), Decider(language, thresholds)))
+        self._talkers = Talkers()
+        self._periods = Schedule(_Period(Expectation(), Targets(), self._deciders(), RoundOfRoles(language)))
+        self._chosen: deque[tuple[Heard, PlayerId | None, _Period]] = deque()  # that wait for the phones' sound
         self._asked: list[float] = []  # for CaughtUp
         self._now = -math.inf
         self.use(engines, thresholds)
 
+    @property
+    def players(self) -> Collection[PlayerId]:
+        """Who has a role now."""
+        return self._periods.latest.expectation.roles.of
+
     def use(self, engines: Sequence[Engine], thresholds: Thresholds = USUAL) -> None:
         self._thresholds = thresholds
-        self._streams: list[Stream] = [engine.open(self._thresholds) for engine in engines]
+        self._streams: list[Stream] = [engine.open(thresholds) for engine in engines]
+        self._seats: dict[PlayerId, Stream] = {}
+        self._spotting = next((each for each in engines if isinstance(each, Spotting) and each.spotter), None)
         for stream in self._streams:
             stream.expect(self._periods.latest.targets, -math.inf)
 
     def expect(self, expectation: Expectation, at: float) -> None:
         last, targets = self._periods.latest, targets_for(self._language, expectation)
-        same_round = (expectation.serial, expectation.phrase) == (last.expectation.serial, last.expectation.phrase)
-        decider = last.decider if same_round else Decider(self._language, self._thresholds)
-        self._periods.change(_Period(expectation, targets, decider), at)
+        period = replace(last, expectation=expectation, targets=targets)
+        if (expectation.serial, expectation.phrase) != (last.expectation.serial, last.expectation.phrase):
+            period = replace(period, deciders=self._deciders(), roles=RoundOfRoles(self._language))
+        self._periods.change(period, at)
         if targets != last.targets:
             for stream in self._streams:
                 stream.expect(targets, at)
+        if (targets, expectation.roles) != (last.targets, last.expectation.roles):
+            for player, stream in self._seats.items():
+                stream.expect(targets_of(player, expectation, targets), at)
         if expectation.upcoming:
             card_targets(self._language, expectation.upcoming, expectation.strictness)
 
@@ -65,27 +86,70 @@ class Listener:
         self._asked.append(until)
 
     def hear(self, frames: Sequence[Frame], stopped: bool = False) -> list[Heard | CaughtUp]:
-        """`stopped` says that no more sound is coming for now."""
+        """The frames may be of any source. `stopped` says that no more sound is coming for now."""
+        laptop = [frame for frame in frames if frame.source is None]
         for frame in frames:
-            self._recent.add(frame)
-            self._now = frame.until
-        events: list[Heard | CaughtUp] = []
-        hits = [hit for hit in self._hits(frames) if not self._is_own(hit)]
-        for moment in _moments(hits):
-            for period, own in groupby(moment, self._period):
-                counting = [hit for hit in own if hit.target is None or hit.target in period.targets.each]
-                if heard := period.decider.choose(counting, period.expectation):
-                    events.append(_within(heard, self._periods.since(heard.started + 2 * STEP)))
-        settled = max(self._streams[-1].settled if self._streams else math.inf, self._now - _LONGEST_WAIT)
-        events += [CaughtUp(until) for until in self._asked if stopped or until <= settled]
-        self._asked = [until for until in self._asked if not stopped and until > settled]
-        return events
+            (self._recent if frame.source is None else self._talkers).add(frame)
+        self._now = laptop[-1].until if laptop else self._now
+        self._choose(self._laptops_hits(laptop), None)
+        for player in self._talkers.lending(self._now) if self._spotting else ():
+            own = [frame for frame in frames if frame.source == player]
+            own = [replace(frame, utterance=None) for frame in own] if len(laptop) > _HURRIED else own
+            self._choose(self._seat(player).feed(own), player)
+        return [*self._attributed(stopped), *self._caught_up(stopped)]
 
-    def _hits(self, frames: Sequence[Frame]) -> list[Hit]:
+    def _laptops_hits(self, frames: Sequence[Frame]) -> list[Hit]:
         hits: list[Hit] = []
         for stream in self._streams:
             hits = stream.feed(frames, [hit for hit in hits if hit.target])
-        return [replace(hit, source=frames[0].source) for hit in hits]
+        return hits
+
+    def _seat(self, player: PlayerId) -> Stream:
+        if player not in self._seats:
+            assert self._spotting
+            period, since = self._periods.latest, self._periods.since(math.inf)
+            self._seats[player] = self._spotting.open(_on_a_phone(self._thresholds))
+            self._seats[player].expect(targets_of(player, period.expectation, period.targets), since)
+        return self._seats[player]
+
+    def _choose(self, hits: Sequence[Hit], source: PlayerId | None) -> None:
+        """Each source is judged by itself, so no phone takes away from what the laptop hears."""
+        for moment in _moments([hit for hit in hits if not self._is_own(hit)]):
+            for period, own in groupby(moment, self._period):
+                counting = [hit for hit in own if hit.target is None or hit.target in period.targets.each]
+                if heard := period.deciders[source].choose(counting, period.expectation):
+                    self._chosen.append((_within(heard, self._periods.since(heard.started + 2 * STEP)), source, period))
+
+    def _attributed(self, stopped: bool) -> Iterator[Heard]:
+        """In order, each as soon as the phones' sound of it has come."""
+        while self._chosen:
+            heard, source, period = self._chosen[0]
+            if not (period.expectation.roles.of and self._spotting and self._talkers.lending(heard.started)):
+                found = heard if source is None else None
+            elif stopped or self._talkers.until >= heard.ended or self._now > heard.ended + PATIENCE:
+                # The phones have no echo canceller, so over the host's voice they tell nothing.
+                spotting = None if self._own_voice.speaks_during(heard.started, heard.ended) else self._spotting
+                who = partial(self._talkers.who, spotting, heard.started, heard.ended)
+                found = period.roles.counted(heard, source, period.expectation, period.targets, who)
+            else:
+                return
+            self._chosen.popleft()
+            if found:
+                yield found
+
+    def _caught_up(self, stopped: bool) -> list[CaughtUp]:
+        seats = [self._seats[player] for player in self._talkers.lending(self._now) if player in self._seats]
+        open_since = [
+            *(stream.settled for stream in self._streams[-1:] + seats * bool(self.players)),
+            *(heard.started for heard, _, _ in self._chosen),
+        ]
+        settled = max(min(open_since, default=math.inf), self._now - _LONGEST_WAIT)
+        due = [CaughtUp(until) for until in self._asked if stopped or until <= settled]
+        self._asked = [until for until in self._asked if not stopped and until > settled]
+        return due
+
+    def _deciders(self) -> defaultdict[PlayerId | None, Decider]:
+        return defaultdict(lambda: Decider(self._language, self._thresholds))
 
     def _period(self, hit: Hit) -> _Period:
         """A word that began a breath too early belongs to what follows."""
@@ -93,6 +157,12 @@ class Listener:
 
     def _is_own(self, hit: Hit) -> bool:
         return self._own_voice.said(hit, self._recent.echo(hit.start, hit.end), self._period(hit).targets)
+
+
+def _on_a_phone(usual: Thresholds) -> Thresholds:
+    """Its owner's words stand out there, so less is looked at. Else eight phones would cost eight times the laptop."""
+    hop = max(usual.hop, 1.6)
+    return replace(usual, hop=hop, least=0.5, least_whole=0.0, most_verified=2, worth_transcribing=usual.weak)
 
 
 def _moments(hits: Sequence[Hit]) -> list[list[Hit]]:

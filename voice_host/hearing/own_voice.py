@@ -42,6 +42,9 @@ class OwnVoice:
             self._lines.append(_Line(last.sounds[: math.ceil(share * len(last.sounds))], last.at, at))
         self._lines.append(_Line(sounds(self._language, text), at, until))
 
+    def speaks_during(self, start: float, end: float) -> bool:
+        return any(line.at < end and start < line.until + _ECHO for line in self._lines)
+
     def said(self, hit: Hit, echo: float, targets: Targets) -> bool:
         """`echo` is the dB that the canceller took off.
 

@@ -17,19 +17,19 @@ _SPARING = replace(USUAL, hop=2.0, most_verified=2, closer_look=_NEVER, card_in_
 
 
 @dataclass(frozen=True)
-class Level:
+class Effort:
     models: tuple[Model, ...]
     thresholds: Thresholds = USUAL
 
 
-def levels(models: tuple[Model, ...]) -> list[Level]:
+def levels(models: tuple[Model, ...]) -> list[Effort]:
     """Everything; Whisper alone with fewer windows; each smaller Whisper on the disk; Vosk alone."""
-    found = [Level(models)]
+    found = [Effort(models)]
     whisper = next((model for model in models if model.engine == "whisper"), None)
     while whisper:
-        found.append(Level((whisper,), _SPARING))
+        found.append(Effort((whisper,), _SPARING))
         whisper = smaller_model(whisper)
-    return found + [Level((model,), _SPARING) for model in models if model.engine == "vosk"]
+    return found + [Effort((model,), _SPARING) for model in models if model.engine == "vosk"]
 
 
 class Pace:
@@ -40,7 +40,7 @@ class Pace:
         self._calm_since, self._retry_after = math.inf, _FIRST_RETRY
 
     @property
-    def level(self) -> Level:
+    def level(self) -> Effort:
         return self.levels[self.step]
 
     def changes(self, at: float, lag: float, in_round: bool) -> bool:

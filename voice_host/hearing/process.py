@@ -9,7 +9,9 @@ from voice_host.hearing.engine import Engine
 from voice_host.hearing.engines import load_engine
 from voice_host.hearing.frontend import STEP, Frame, Frontend
 from voice_host.hearing.listener import Listener
-from voice_host.hearing.pace import Level
+from voice_host.hearing.pace import Effort
+from voice_host.hearing.sources.phone import Packet
+from voice_host.hearing.sources.seats import SeatsFrontend
 from voice_host.messages.events import SpeechStarted
 from voice_host.models.finding import Model
 from voice_host.system.errors import Unavailable
@@ -81,7 +83,7 @@ class _Batch:
 
 def serve(parent: Parent) -> None:
     language: Language = parent.receive()
-    frontend, listener = Frontend(), Listener(language, ())
+    frontend, seats, listener = Frontend(), SeatsFrontend(), Listener(language, ())
     engines: dict[Model, Engine] = {}
     prepare(language)
     batch, last_block = _Batch(parent), time.monotonic()
@@ -93,13 +95,15 @@ def serve(parent: Parent) -> None:
                 case Recorded(near, far, at):
                     frames += frontend.feed(near, far, at)
                     last_block, batch.seconds = batch.began, batch.seconds + len(near) / RATE
+                case Packet():
+                    seats.take(message)
                 case Expect(expectation, at):
                     listener.expect(expectation, at)
                 case SpeechStarted(text, at, until):
                     listener.host_speaks(text, at, until)
                 case AskCaughtUp(until):
                     listener.catch_up(until)
-                case Level(models, thresholds):
+                case Effort(models, thresholds):
                     listener.use(())
                     troubles = _load(language, models, engines)
                     loaded = [model for model in models if model in engines]
@@ -107,7 +111,8 @@ def serve(parent: Parent) -> None:
                     parent.send(Loaded(loaded[-1], troubles, getattr(engines[loaded[-1]], "no_spotter", "")))
                     last_block = batch.began = time.monotonic()
         stopped, batch.level = batch.began - last_block > _STOPPED, frontend.level
-        for event in listener.hear(frontend.flush() if stopped else frames[-_MOST_FRAMES:], stopped):
+        frames = frontend.flush() if stopped else frames[-_MOST_FRAMES:]
+        for event in listener.hear([*frames, *seats.feed(frames, listener.players, stopped)], stopped):
             parent.send(event)
         batch.pulse()
 

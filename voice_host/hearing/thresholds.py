@@ -22,6 +22,7 @@ class Thresholds:
     card_in_context: tuple[float, float] = (-0.7, 1.5)  # between which the talk round a place is transcribed
     command_in_context: float = -0.5
     written: float = 3.0  # for standing in that transcript
+    worth_transcribing: float | None = None  # that a place in an utterance must reach, if not all are transcribed
     sure_word: float = -1.0  # log-probability
     garbled: float = -2.5  # log-probability of a transcript's average word
     called: float = 1.0  # from which "host" in other talk has its request transcribed

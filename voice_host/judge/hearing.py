@@ -4,19 +4,30 @@ import hashlib
 import math
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
-from voice_host.game.pieces import Phrase, State, Strictness
+from voice_host.game.pieces import Mode, Phrase, PlayerId, State, Strictness
 from voice_host.hearing.audio import Samples
 from voice_host.hearing.engine import Engine
 from voice_host.hearing.listener import Listener, frames_of
+from voice_host.hearing.sources.recorded import with_phones
 from voice_host.host.states import context_in
 from voice_host.judge.table import JudgeRow, read_audio
 from voice_host.messages.events import Heard
+from voice_host.messages.roles import Roles, VoiceRole
 from voice_host.words.expectation import Expectation
 from voice_host.words.language import Language
 from voice_host.words.round_words import RoundWords, Verdict
 from voice_host.words.understanding import understand
+
+_TABLE = 8  # players. With fewer phones, others are taken to play without one
+
+
+@dataclass(frozen=True)
+class PhoneSound:
+    name: str
+    role: VoiceRole
+    samples: Samples = field(repr=False)
 
 
 @dataclass(frozen=True)
@@ -24,6 +35,7 @@ class Answer:
     heard: Verdict
     text: str
     asked: Verdict | None = None  # the ruling that the live host would have asked about
+    by: str | None = None  # whose voice gave `heard` or, failing that, `asked`
 
 
 class Judge:
@@ -34,42 +46,56 @@ class Judge:
 
     def rule(self, rows: Sequence[JudgeRow]) -> Iterator[Answer]:
         """In order. Rows with the same sound are heard one after another, while the engines still have it encoded."""
-        sharing: defaultdict[bytes, list[int]] = defaultdict(list)
+        sharing: defaultdict[object, list[int]] = defaultdict(list)
         for number, row in enumerate(rows):
             if row.audio:  # this also finds a broken file before anything is printed
-                sharing[hashlib.blake2b(read_audio(row).tobytes()).digest()].append(number)
+                sounds = [hashlib.blake2b(read_audio(row, each).tobytes()).digest() for each in (None, *row.phones)]
+                sharing[*sounds, row.mode, row.phones].append(number)
         if sharing:
             self._engines()
         groups = {numbers[0]: numbers for numbers in sharing.values()}
         answers: dict[int, Answer] = {}
         for number, row in enumerate(rows):
             if numbers := groups.get(number):
-                answers |= zip(
-                    numbers, self.hear(read_audio(row), [rows[each].phrase for each in numbers]), strict=True
-                )
+                phones = [PhoneSound(each.name, each.role, read_audio(row, each)) for each in row.phones]
+                phrases = [rows[each].phrase for each in numbers]
+                answers |= zip(numbers, self.hear(read_audio(row), phrases, phones, row.mode), strict=True)
             yield answers.pop(number) if row.audio else self._read(row.phrase, row.text)
 
-    def hear(self, samples: Samples, phrases: Iterable[Phrase]) -> Iterator[Answer]:
-        """One recording, under each of these cards."""
-        frames = frames_of(samples)
+    def hear(
+        self, samples: Samples, phrases: Iterable[Phrase], phones: Sequence[PhoneSound] = (), mode: Mode = Mode.DESCRIBE
+    ) -> Iterator[Answer]:
+        """One recording, under each of these cards. A player's id is the place of their phone."""
+        roles, sounds = _roles(phones, mode), {PlayerId(place): phone.samples for place, phone in enumerate(phones)}
+        steps = with_phones(frames_of(samples), sounds, roles.of)
         for phrase in phrases:
             listener = Listener(self._language, self._engines())
-            listener.expect(Expectation(self._context, phrase, strictness=self._strictness), -math.inf)
-            events = (event for frame in frames for event in listener.hear([frame]))
-            yield self._first(phrase, (event for event in events if isinstance(event, Heard)))
+            listener.expect(Expectation(self._context, phrase, strictness=self._strictness, roles=roles), -math.inf)
+            events = (event for step in steps for event in listener.hear(step, stopped=step is steps[-1]))
+            yield self._first(phrase, (event for event in events if isinstance(event, Heard)), phones)
 
     def _read(self, phrase: Phrase, text: str) -> Answer:
         return self._first(phrase, [Heard(text, 0, 0, intent=understand(self._language, text, self._context))])
 
-    def _first(self, phrase: Phrase, utterances: Iterable[Heard]) -> Answer:
+    def _first(self, phrase: Phrase, utterances: Iterable[Heard], phones: Sequence[PhoneSound] = ()) -> Answer:
         round_words, texts = RoundWords(self._language, phrase, self._strictness), []
         verdict: Verdict = "none"
-        asked = None
+        asked = by = None
         for heard in utterances:
             texts.append(heard.text)
             round_words, found = round_words.after(heard)
             if heard.doubtful and found != "guess":
-                asked = asked or found
+                asked, by = (asked, by) if asked else (found, heard.by)
             elif (verdict := found) != "none":
+                by = heard.by
                 break
-        return Answer(verdict, " ".join(filter(None, texts)), asked)
+        return Answer(verdict, " ".join(filter(None, texts)), asked, None if by is None else phones[by].name)
+
+
+def _roles(phones: Sequence[PhoneSound], mode: Mode) -> Roles:
+    """A round with no judge's phone is taken to be open."""
+    if not phones:
+        return Roles()
+    roles = [phone.role for phone in phones] + [VoiceRole.GUESSER] * (_TABLE - len(phones))
+    of = {PlayerId(place): role for place, role in enumerate(roles)}
+    return Roles(of, is_open=VoiceRole.JUDGE not in roles, is_silent=mode is not Mode.DESCRIBE)

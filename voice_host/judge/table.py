@@ -1,22 +1,31 @@
 """Reads the table that `voice-host judge` is given, and the sound files that it names."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
 
 from voice_host.cards.source import Row, Source, decode, quote, read_bytes
 from voice_host.cards.tables import RULE, SEPARATORS, cells_of, read_table
-from voice_host.game.pieces import Phrase
+from voice_host.game.pieces import Mode, Phrase
 from voice_host.hearing.audio import RATE, Samples
+from voice_host.messages.roles import VoiceRole
 from voice_host.words.normalising import words
 
 MAX_SECONDS = 600
+MAX_PHONES = 16
 RATES = range(4_000, 384_001)
 
-_COLUMNS = ("phrase", "audio", "text", "also")
+_COLUMNS = ("phrase", "audio", "text", "also", "mode", "phones")
 _HEADER = "the header must name the columns phrase, and audio or text, with tabs between them"
+
+
+@dataclass(frozen=True)
+class PhoneFile:
+    name: str
+    role: VoiceRole
+    audio: Path
 
 
 @dataclass(frozen=True)
@@ -26,6 +35,8 @@ class JudgeRow:
     text: str
     source: Source
     line: int
+    mode: Mode = Mode.DESCRIBE
+    phones: tuple[PhoneFile, ...] = ()
 
 
 def read_rows(path: Path) -> list[JudgeRow]:
@@ -42,25 +53,26 @@ def read_rows(path: Path) -> list[JudgeRow]:
     return [_row(names, width, row, source) for row in rows if not RULE.fullmatch(row.written.strip())]
 
 
-def read_audio(row: JudgeRow) -> Samples:
-    """The recording in mono, at the recogniser's rate."""
+def read_audio(row: JudgeRow, phone: PhoneFile | None = None) -> Samples:
+    """The laptop's recording or a phone's, in mono at the recogniser's rate."""
     import soundfile
     import soxr
 
+    path = phone.audio if phone else row.audio
     try:
-        with soundfile.SoundFile(row.audio) as file:
+        with soundfile.SoundFile(path) as file:
             if (rate := file.samplerate) not in RATES:
                 cause = f"claims a sample rate of {rate:,} Hz, and it must be {RATES[0]:,} to {RATES[-1]:,}"
-                raise row.source.error(f"{row.audio} {cause}", row.line)
+                raise row.source.error(f"{path} {cause}", row.line)
             # In blocks, since a header may be wrong about the length.
             blocks = [np.zeros(0, np.float32)]
             while len(block := file.read(rate, dtype="float32", always_2d=True)):
                 if len(blocks) > MAX_SECONDS:
                     cause = f"is longer than the limit of {MAX_SECONDS // 60} minutes; cut it into pieces"
-                    raise row.source.error(f"{row.audio} {cause}", row.line)
+                    raise row.source.error(f"{path} {cause}", row.line)
                 blocks.append(np.nan_to_num(block, posinf=0, neginf=0).mean(axis=1))
     except (soundfile.SoundFileError, OSError, TypeError, ValueError):
-        raise row.source.error(f"{row.audio} is no sound file that can be read", row.line) from None
+        raise row.source.error(f"{path} is no sound file that can be read", row.line) from None
     mono = np.concatenate(blocks)
     mono /= max(1.0, np.abs(mono).max(initial=0))
     return np.asarray(soxr.resample(mono, rate, RATE) if rate != RATE and len(mono) else mono, dtype=np.float32)
@@ -85,7 +97,32 @@ def _row(names: dict[int, str], width: int, row: Row, source: Source) -> JudgeRo
         raise source.error("the sound file is missing", row.line)
     audio = _sound_file(cells["audio"], source, row.line) if cells["audio"] else None
     also = tuple(filter(None, map(str.strip, cells["also"].split("|"))))
-    return JudgeRow(Phrase(cells["phrase"], also=also), audio, cells["text"], source, row.line)
+    plain = JudgeRow(Phrase(cells["phrase"], also=also), audio, cells["text"], source, row.line)
+    phones = list(filter(None, map(str.strip, cells["phones"].split("|"))))
+    return _with_phones(plain, cells["mode"].lower() or plain.mode, phones) if phones else plain
+
+
+def _with_phones(row: JudgeRow, mode: str, listed: list[str]) -> JudgeRow:
+    if not row.audio:
+        raise row.source.error("phones need the laptop's sound file beside them, under audio", row.line)
+    if mode not in list(Mode):
+        raise row.source.error(f"the mode {quote(mode)} is none of {', '.join(Mode)}", row.line)
+    if len(listed) > MAX_PHONES:
+        raise row.source.error(f"there are {len(listed):,} phones, and the limit is {MAX_PHONES}", row.line)
+    phones = tuple(_phone(each, row) for each in listed)
+    if len({phone.name for phone in phones}) < len(phones):
+        raise row.source.error("two phones have the same name", row.line)
+    if sum(phone.role is VoiceRole.DEMONSTRATOR for phone in phones) > 1:
+        raise row.source.error("two phones are the Demonstrator's", row.line)
+    return replace(row, mode=Mode(mode), phones=phones)
+
+
+def _phone(written: str, row: JudgeRow) -> PhoneFile:
+    name, role, file = (part.strip() for part in [*written.split(":", 2), "", ""][:3])
+    if not (name and file) or role.lower() not in list(VoiceRole):
+        cause = f"must be Name:role:file, and the role one of {', '.join(VoiceRole)}"
+        raise row.source.error(f"the phone {quote(written)} {cause}", row.line)
+    return PhoneFile(name, VoiceRole(role.lower()), _sound_file(file, row.source, row.line))
 
 
 def _sound_file(name: str, source: Source, line: int) -> Path:

@@ -4,8 +4,10 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
 
+from voice_host.game.pieces import PlayerId
 
-class Role(StrEnum):
+
+class VoiceRole(StrEnum):
     DEMONSTRATOR = "demonstrator"
     GUESSER = "guesser"  # in an open round, everybody but the Demonstrator
     JUDGE = "judge"
@@ -15,7 +17,7 @@ class Role(StrEnum):
 class Roles:
     """Every player's role by id, whether or not they lend a phone. Empty between rounds."""
 
-    of: Mapping[int, Role] = field(default_factory=dict)
+    of: Mapping[PlayerId, VoiceRole] = field(default_factory=dict)
     is_open: bool = False  # the Demonstrator is the judge
     is_silent: bool = False  # draw or mime: the Demonstrator may not talk
 

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 
 from voice_host.game.pieces import Phrase, Strictness
+from voice_host.messages.roles import Roles
 from voice_host.words.commands import Context
 
 
@@ -19,3 +20,4 @@ class Expectation:
     upcoming: Phrase | None = field(default=None, repr=False)
     strictness: Strictness = Strictness.NORMAL
     serial: int = 0
+    roles: Roles = field(default_factory=Roles)

@@ -161,6 +161,8 @@ class WhisperStream:
         sound = self._sound_of(utterance, frame) if seconds < _LONG else None
         hits = self._verify_spots(frame, utterance, sound)
         longest = _LONG if not targets.in_round else 0 if behind else _LONG_IN_ROUND if frame.clear else _SHORT
+        least = self._at.worth_transcribing
+        longest *= least is None or any(hit.score > least for hit in hits)
         if sound is not None and (seconds < longest or not self._engine.spotter):
             transcript = self._transcribed(utterance, sound)
             hits = [*(replace(hit, sure=transcript.sure, talk=transcript.text) for hit in hits), transcript]
