@@ -81,6 +81,16 @@ class Question:
 
 
 @dataclass(frozen=True)
+class Order:
+    """The last command that was obeyed, which "no, I meant…" corrects while the table has not moved on."""
+
+    intent: Intent
+    before: Play
+    step: int
+    at: float
+
+
+@dataclass(frozen=True)
 class Moment:
     """Since when the same words have meant the same."""
 
@@ -147,6 +157,7 @@ class Evening:
     lines: Lines
     timers: Timers
     question: Question | None = None
+    order: Order | None = None
     moment: Moment = Moment()
     notes: Notes = Notes()
     viewing: Viewing = Viewing()

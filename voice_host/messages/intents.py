@@ -13,6 +13,7 @@ class Command(StrEnum):
     DECK = auto()  # value: 3 to 5
     PHRASE = auto()  # value: 1 to 6
     READY = auto()
+    NOT_READY = auto()  # "I can't see it"
     NEW_CARD = auto()
     SHOW_CARD = auto()
     NEXT_PLAYER = auto()
@@ -21,18 +22,22 @@ class Command(StrEnum):
     # Rulings
     ACCEPT = auto()
     FOUL = auto()
+    NO_FOUL = auto()
+    CONFESS = auto()  # the Demonstrator's "oh no, I said it"
     GIVE_UP = auto()
     REJECT = auto()
     PROTEST = auto()  # "no!" or "wait", to an outcome that is about to stand
     LET_STAND = auto()  # "that's right" or "never mind", to the same, whichever outcome it is
-    CLAIM = auto()  # value: the team's place in the order of play, from 0
+    CLAIM = auto()  # value: the team's place in the order of play, from 0; named
     UNCLEAR_CLAIM = auto()  # "me!", or a name that could mean two teams, a number or a command
     NOBODY = auto()
     UNDO = auto()
+    CORRECTION = auto()  # the last command's new value, players, team or names; then: what is meant otherwise
 
     # The evening
     YES = auto()
     NO = auto()
+    NEVER_MIND = auto()
     PAUSE = auto()
     WAIT = auto()  # "hang on": a pause, in words that mean something else during a ruling
     RESUME = auto()
@@ -44,6 +49,8 @@ class Command(StrEnum):
     LEADER = auto()
     WHOSE_TURN = auto()
     DISTANCE = auto()  # to the finish
+    ROSTER = auto()  # team, if only one is asked about
+    LAST_TURN = auto()
     TIME = auto()
     REPEAT = auto()
     HELP = auto()
@@ -59,7 +66,7 @@ class Command(StrEnum):
 
     # The set-up
     PLAYERS = auto()  # value: how many
-    NAMES = auto()  # names
+    NAMES = auto()  # names, of which an empty one is "me"
     TEAMS = auto()  # value: how many
     EXACT = auto()
     NORMAL = auto()
@@ -67,25 +74,28 @@ class Command(StrEnum):
     SHORT = auto()
     LONG = auto()
     SAME_AS_LAST_TIME = auto()
+    START = auto()  # with no more questions
 
     # Changes between turns
-    JOIN = auto()  # names, and team if one was named
+    JOIN = auto()  # names; team if one was named, or players: whose place is taken
     LEAVE = auto()  # players
     MOVE_PLAYER = auto()  # players, team
     SWAP = auto()  # players: two
+    SHUFFLE = auto()
+    OWN_TEAMS = auto()  # names and sizes, or players: who play together
     RENAME = auto()  # players or team; names: the new one
     PLAYER = auto()  # players: the answer to a "who?"
     MOVE_PAWN = auto()  # team; value: fields, negative for back
     PLACE_PAWN = auto()  # team; value: the field
-    HOURGLASS = auto()  # value: seconds
+    HOURGLASS = auto()  # value: seconds; relative
     PACE = auto()  # value: 1 for a shorter game, 0, or -1 for a longer one
     STRICTNESS = auto()  # strictness
-    MINUTES = auto()  # value
+    MINUTES = auto()  # value; relative
     LAST_ROUND = auto()
     OPEN_FORM = auto()
 
     CALL = auto()  # "host", and no more
-    NOT_UNDERSTOOD = auto()  # the host was addressed, and the rest is nothing that can be said now
+    NOT_UNDERSTOOD = auto()  # it was meant for the host, and is not clearly anything that can be said now; readings
 
 
 class Topic(StrEnum):
@@ -117,4 +127,9 @@ class Intent:
     names: tuple[str, ...] = field(default=(), repr=False)  # that are new, spelled as they were heard or typed
     strictness: Strictness | None = None
     topic: Topic | None = None
+    relative: bool = False  # the value is so much more, or less
+    sizes: tuple[int, ...] = ()  # of the teams that the names make up, in their order
+    then: tuple["Intent", ...] = ()  # said in the same breath
+    readings: tuple["Intent", ...] = ()  # what may have been meant, the likeliest first
+    named: tuple[PlayerId, ...] = field(default=(), compare=False)  # those by whose names a team was meant
     addressed: bool = field(default=False, compare=False)  # it was said to "host"
