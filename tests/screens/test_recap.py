@@ -83,8 +83,8 @@ def test_the_saved_page_has_the_moves_and_whole_surnames(new_page):
 
 @pytest.mark.parametrize(("stored", "strokes"), [("[[1,[100,100,900,900]],[2,[5,5]]]", 2), ("[[1,[1,1]],[2]]", 1)])
 def test_an_undone_round_shows_a_drawing_from_before_the_restart(screens, new_page, stored, strokes):
-    screens.show(scene(State.CHOOSING_DECK, serial=2, played=(played(drawing=stored),)))
-    screens.show(scene(State.CONFIRMING))
+    undone = scene(State.CONFIRMING)
+    screens.show(replace(undone, turn=replace(undone.turn, drawing=stored)))
     table = new_page()
     table.goto(screens.urls["table"])
     expect(table.locator("#easel")).to_be_visible()

@@ -127,9 +127,9 @@ async def test_seats_follow_the_teams_of_the_set_up(screens, events, monkeypatch
     screens.show(scene(State.SETUP, teams=(), positions=()))
     async with Room(screens.urls) as room:
         early = await room.open("join")
-        await early.sees(seats={"offered": [], "may_join": True, "waiting": None})
+        await early.sees(seats={"offered": [], "may_join": True, "waiting": None, "refusal": None})
         screens.show(scene(State.SETUP))
-        await early.sees(seats={"offered": [ANN, BOB, CY, DI], "may_join": True, "waiting": None})
+        await early.sees(seats={"offered": [ANN, BOB, CY, DI], "may_join": True, "waiting": None, "refusal": None})
         ann, di = await room.seat("Ann"), await room.seat("Di")
         screens.show(scene(State.SETUP, teams=(make_team("Bats", ("Cy", "Eve")), TEAMS[0])))
         await di.sees(you=None)

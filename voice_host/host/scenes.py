@@ -4,8 +4,9 @@ import json
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
-from voice_host.game.pieces import Colour, State
+from voice_host.game.pieces import Colour, State, TeamId
 from voice_host.game.rules import Game, Ruling
+from voice_host.game.teams import MOST_TEAMS
 from voice_host.host import states
 from voice_host.host.evening import IN_ROUND, Evening
 from voice_host.host.timers import Timer
@@ -100,10 +101,21 @@ def _of_game(game: Game, drawings: Mapping[int, str], language: Language, *, ove
         agreement=game.agreement,
         teams=game.teams,
         positions=tuple(game.positions[team.id] for team in game.teams),
+        colours=_colours(game),
         played=tuple(_played(game, ruling, drawings) for ruling in game.rulings),
         winners=game.winners,
         awards=awards_of(game, Lines(language)) if over else (),
     )
+
+
+def _colours(game: Game) -> tuple[int, ...]:
+    """A pawn keeps its colour when another leaves the board."""
+    worn: dict[TeamId, int] = {}
+    for teams in (*(change.teams for change in game.changes), game.teams):
+        taken = {worn.get(team.id) for team in teams}
+        spare = [colour for colour in range(MOST_TEAMS) if colour not in taken]
+        worn = {team.id: worn[team.id] if team.id in worn else spare.pop(0) for team in teams}
+    return (*worn.values(), *spare)
 
 
 def _buttons(e: Evening) -> tuple[Button, ...]:
@@ -121,7 +133,8 @@ def _buttons(e: Evening) -> tuple[Button, ...]:
 def _turn(e: Evening) -> Turn:
     play, game = e.play, e.game
     mode, held = play.round.mode if play.round else game.mode, e.state is State.CONFIRMING and e.notes.protested
-    return Turn(play.serial, game.turn, game.demonstrator, mode, play.deck, play.is_open, play.outcome, held)
+    drawing = e.drawings.get(play.serial)
+    return Turn(play.serial, game.turn, game.demonstrator, mode, play.deck, play.is_open, play.outcome, held, drawing)
 
 
 def _secret(e: Evening) -> Secret | None:

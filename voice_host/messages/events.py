@@ -76,6 +76,7 @@ class Joined:
 
     player: str
     team: TeamId | None = None
+    ticket: int = field(default=0, compare=False)  # it comes back in `Scene.answered`
 
 
 @dataclass(frozen=True)

@@ -48,6 +48,7 @@ class Turn:
     open: bool
     outcome: Outcome | None  # in `confirming` and `claiming`: what is about to stand
     held: bool = False  # after a protest, the host waits for a ruling
+    drawing: str | None = field(default=None, repr=False)  # as it was last handed over
 
 
 @dataclass(frozen=True)
@@ -100,6 +101,7 @@ class Scene:
     agreement: Agreement
     teams: Teams = ()  # empty early in the set-up; three who play alone are three teams of one
     positions: tuple[int, ...] = ()  # in the order of `teams`, as is `tally`
+    colours: tuple[int, ...] = (0, 1, 2, 3)  # of the pawns in that order, and then the spare ones
     next_teams: Teams = ()  # at the finish, where the next game has other players
     turn: Turn | None = None
     secret: Secret | None = None
@@ -120,6 +122,7 @@ class Scene:
     changeable: bool = False  # the players, the pawns and what was agreed can be changed now
     forms_asked: int = 0  # grows whenever the table asks for the form
     admitting: bool = False  # a newcomer would be dealt with at once
+    answered: int = 0  # the ticket of the last newcomer, once they are in the party or turned away
     no_screen: bool = False  # the card is due, and no screen can show it
     leaving: bool = False  # the table has quit
 

@@ -1,10 +1,8 @@
 """Which round the pad belongs to, who may put ink on it, and when the host gets the drawing."""
 
-from collections.abc import Sequence
-
 from voice_host.game.pieces import State
 from voice_host.messages.events import Drawn, Post
-from voice_host.messages.scene import Played, Scene
+from voice_host.messages.scene import Scene
 from voice_host.screens.messages import Ink
 from voice_host.screens.pad import Pad
 from voice_host.screens.view import CARD_WINDOW, Role, card_in_play, may_draw, phone
@@ -18,11 +16,9 @@ class Drawing:
         self._posted = self.pad.seen
         self._artists: tuple[Role, ...] = ()
         self._in_play = self._performing = False
-        self._played: Sequence[Played] = ()
 
     def follow(self, scene: Scene) -> None:
         was_in_play, self._in_play = self._in_play, card_in_play(scene)
-        played, self._played = self._played, scene.played
         self._performing = scene.state is State.PERFORMING
         self.hand_over()
         if scene.turn is None or not self._in_play or scene.state is State.PAUSED:
@@ -30,9 +26,8 @@ class Drawing:
         # The sheet outlasts the ruling, for an undo. Serials begin again with each game, so they alone do not tell.
         if scene.turn.serial != self._serial or (not was_in_play and scene.state is not State.CONFIRMING):
             self.pad.new_sheet()
-            for undone in played[len(scene.played) :]:  # whose sheet is gone, as after a restart
-                if undone.serial == scene.turn.serial and undone.drawing:
-                    self.pad.restore(undone.drawing)
+            if scene.turn.drawing and scene.state in (State.CONFIRMING, State.CLAIMING):  # as after a restart
+                self.pad.restore(scene.turn.drawing)
             self._serial, self._posted, self._artists = scene.turn.serial, self.pad.seen, ()
         if may_draw(scene, CARD_WINDOW):
             self._artists = (CARD_WINDOW, phone(scene.turn.demonstrator.id))

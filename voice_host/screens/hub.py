@@ -50,7 +50,8 @@ class Hub:
 
     def show(self, scene: Scene) -> None:
         self._scene = scene
-        self._seats.follow(scene.party, scene.turn.serial if scene.turn and card_in_play(scene) else None)
+        card = scene.turn.serial if scene.turn and card_in_play(scene) else None
+        self._seats.follow(scene.party, card, scene.answered)
         self._drawing.follow(scene)
         self._changed()
 
@@ -73,7 +74,6 @@ class Hub:
     def pulse(self) -> None:
         """A page must notice a dead link, to hide its card. Its answers show that it is still there."""
         self._drawing.hand_over()
-        self._pass_on_a_newcomer()
         for client in self._clients:
             client.pulse_due = True
             client.stale.set()
@@ -159,6 +159,7 @@ class Hub:
                 "offered": seats.offered(device),
                 "may_join": seats.may_join(device),
                 "waiting": seats.waiting_as(device),
+                "refusal": seats.refusal(device),
             }
         present = {self._role(other).player for other in self._clients}
         return {"taken": seats.taken(), "present": [player for player in seats.taken() if player in present]}
@@ -169,20 +170,16 @@ class Hub:
                 self._seats.take(device, player)
             case Joined():
                 self._seats.ask_to_join(device, message)
-                self._pass_on_a_newcomer()
             case Withdraw():
                 self._seats.withdraw(device)
         self._changed()
-
-    def _pass_on_a_newcomer(self) -> None:
-        """One at a time, since the host may have a question about each."""
-        if self._scene and self._scene.admitting and (wish := self._seats.next_newcomer()):
-            self._post(wish)
 
     def _changed(self) -> None:
         self._edition += 1
         self._wake()
         self.check_presence()
+        if self._scene and self._scene.admitting and (wish := self._seats.next_newcomer()):
+            self._post(wish)
         if (held := self._seats.held()) != self._kept:
             self._kept = held
             self._keep_seats(held)

@@ -42,7 +42,8 @@ def recap_page(scene: Scene, language: Language) -> str:
         _tag("ol.rounds", *(_round(scene, played, number, texts) for number, played in enumerate(scene.played, 1))),
         id="recap",
     )
-    page = _tag("html", head, _tag("body", recap, data_state=scene.state), lang=language.code)
+    colours = "".join(f"--pawn-{place}: var(--paint-{colour});" for place, colour in enumerate(scene.colours))
+    page = _tag("html", head, _tag("body", recap, data_state=scene.state, style=colours), lang=language.code)
     return f"<!doctype html>\n{tostring(page, encoding='unicode', method='html')}\n"
 
 

@@ -2,9 +2,10 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from enum import StrEnum
 
 from voice_host.game.pieces import Player, PlayerId, TeamId, Teams
-from voice_host.game.teams import MOST_PLAYERS, name_problem, players_of
+from voice_host.game.teams import MOST_PLAYERS, name_key, name_problem, players_of
 from voice_host.messages.events import Joined
 from voice_host.screens.view import Role, phone
 
@@ -30,11 +31,19 @@ class Seat:
     late: bool = False
 
 
+class Turned(StrEnum):
+    """Why a newcomer was turned away, as the key of what their phone says."""
+
+    NAME_TAKEN = "join_name_taken"
+    FULL = "join_full"
+    BY_THE_HOST = "join_refused"
+
+
 @dataclass
 class _Newcomer:
     device: Visitor
     wish: Joined
-    passed_on: bool = False
+    refusal: Turned | None = None
 
 
 class Seats:
@@ -43,16 +52,19 @@ class Seats:
         self._card: int | None = None
         self._seats = list(held)
         self._newcomers: list[_Newcomer] = []
+        self._tickets = 0
 
-    def follow(self, teams: Teams, card: int | None) -> None:
-        """`card` is the serial of the one in play."""
+    def follow(self, teams: Teams, card: int | None, answered: int) -> None:
+        """`card` is the serial of the one in play, and `answered` the last ticket that the host has dealt with."""
         before, same_card = self._teams, card is not None and card == self._card
         self._teams, self._card = teams, card
         present = {player.id: player for player in players_of(teams)}
-        for newcomer in list(self._newcomers):
+        for newcomer in self._waiting():
             if player := next((one for one in present.values() if one.name == newcomer.wish.player), None):
                 self._newcomers.remove(newcomer)
                 self.take(newcomer.device, player.id)
+            elif 0 < newcomer.wish.ticket <= answered:
+                newcomer.refusal = self._obstacle(newcomer.wish.player, ()) or Turned.BY_THE_HOST
         free = {player.name: player for player in present.values() if player.id not in self.taken()}
         for place, seat in enumerate(self._seats):
             player = present.get(seat.player.id) or free.pop(seat.player.name, seat.player)
@@ -92,24 +104,37 @@ class Seats:
 
     def ask_to_join(self, device: Visitor, wish: Joined) -> None:
         self.withdraw(device)
-        asked = wish.player.casefold() in {one.wish.player.casefold() for one in self._newcomers}
-        has_room = self.may_join(device) and len(self._newcomers) < MOST_PLAYERS
-        if has_room and not asked and name_problem(wish.player, self._teams) is None:
-            self._newcomers.append(_Newcomer(device, wish))
+        if not self._held_by(device):
+            refusal = self._obstacle(wish.player, [one.wish.player for one in self._waiting()])
+            forgotten = [one for one in self._newcomers if one.refusal][:-MOST_PLAYERS]
+            self._newcomers = [one for one in self._newcomers if one not in forgotten]
+            self._newcomers.append(_Newcomer(device, wish, refusal))
 
     def withdraw(self, device: Visitor) -> None:
         self._newcomers = [one for one in self._newcomers if not one.device.shares_a_phone_with(device)]
 
     def waiting_as(self, device: Visitor) -> str | None:
-        return next((one.wish.player for one in self._newcomers if one.device.token == device.token), None)
+        return next((one.wish.player for one in self._waiting() if one.device.token == device.token), None)
+
+    def refusal(self, device: Visitor) -> Turned | None:
+        return next((one.refusal for one in self._newcomers if one.device.token == device.token), None)
 
     def next_newcomer(self) -> Joined | None:
-        """Each is given once, and gets the seat when the name turns up in a team."""
-        for newcomer in self._newcomers:
-            if not newcomer.passed_on:
-                newcomer.passed_on = True
-                return newcomer.wish
-        return None
+        """One at a time, since the host may have a question about each. They sit when their name turns up."""
+        first = next(iter(self._waiting()), None)
+        if first is None or first.wish.ticket:
+            return None
+        self._tickets += 1
+        first.wish = replace(first.wish, ticket=self._tickets)
+        return first.wish
+
+    def _waiting(self) -> list[_Newcomer]:
+        return [one for one in self._newcomers if not one.refusal]
+
+    def _obstacle(self, name: str, ahead: Sequence[str]) -> Turned | None:
+        if len(players_of(self._teams)) + len(ahead) >= MOST_PLAYERS:
+            return Turned.FULL
+        return Turned.NAME_TAKEN if name_problem(name, self._teams) or name_key(name) in map(name_key, ahead) else None
 
     def _seated(self) -> list[Seat]:
         return [seat for seat in self._seats if _team_of(self._teams, seat.player.id)]

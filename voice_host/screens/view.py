@@ -65,6 +65,7 @@ def view(scene: Scene, role: Role) -> View:
         "teams": _teams(scene.teams),
         "party": _teams(scene.party),
         "positions": list(scene.positions),
+        "colours": list(scene.colours),
         "alone": _alone(scene),
         "turn": _turn(scene),
         "you": _you(scene, role),
@@ -96,7 +97,7 @@ def view(scene: Scene, role: Role) -> View:
 
 
 def place_of(scene: Scene, team: TeamId) -> int | None:
-    """The pages colour and number a pawn by its team's place in the order of play. One that has left has none."""
+    """A pawn's number is its team's place in the order of play. A team that has left has none."""
     return next((place for place, each in enumerate(scene.teams) if each.id == team), None)
 
 
@@ -178,7 +179,7 @@ def _team_of(scene: Scene, player: PlayerId | None) -> Team | None:
 def _turn(scene: Scene) -> View | None:
     if not (turn := scene.turn):
         return None
-    return asdict(turn) | {
+    return asdict(replace(turn, drawing=None)) | {
         "team": place_of(scene, turn.team),
         "demonstrator": turn.demonstrator.name,
         "open": _open(scene),

@@ -72,8 +72,9 @@ export function createClock(box) {
     box.hidden = !clock && !lastLap;
     box.classList.toggle("last", lastLap);
     const tick = () => {
-      const minutes = clock && Math.ceil(secondsLeft(clock) / 60);
-      const text = lastLap || !minutes ? t("last_lap") : t("minutes_left", { minutes });
+      const seconds = clock && Math.ceil(secondsLeft(clock));
+      const left = t(seconds < 60 ? "seconds_left" : "minutes_left", { seconds, minutes: Math.ceil(seconds / 60) });
+      const text = lastLap || !seconds ? t("last_lap") : left;
       if (box.textContent !== text) box.textContent = text;
     };
     tick();

@@ -31,7 +31,8 @@ export function createLobby(box) {
   const input = nameInput("newcomer", t("your_name"));
   const [list, choices, waiting, said] = [html("div"), html("div"), html("div.waiting"), html("p.hint")];
   const form = html("form", { onsubmit: join, oninput: check }, html("h2", {}, t("new_here")), input, choices);
-  fill(box, list, form, waiting, said);
+  const refused = html("p.refusal", { role: "alert" });
+  fill(box, list, refused, form, waiting, said);
 
   function check() {
     const used = names.some((name) => sameName(name, typed(input)));
@@ -45,11 +46,12 @@ export function createLobby(box) {
     input.blur();
   }
 
-  const showSeats = whenChanged((teams, { offered, may_join, waiting: player }, alone) => {
+  const showSeats = whenChanged((teams, { offered, may_join, waiting: player, refusal }, alone) => {
     names = teams.flatMap(({ name, players }) => [name, ...players.map((one) => one.name)]);
     check();
     list.hidden = Boolean(player);
     form.hidden = Boolean(player) || !may_join;
+    refused.textContent = refusal ? t(refusal) : "";
     refill(list, seatList(teams, offered, alone));
     const team = ({ id, name }, index) =>
       html("button.sit", { name: `join ${index}`, value: id, "data-team": index }, t("join_team", { team: name }));
@@ -68,11 +70,12 @@ export function createLobby(box) {
         html("button.command", { name: "withdraw", onclick: () => send({ type: "withdraw" }) }, t("cancel")),
       ],
     );
+    if (refusal) refused.scrollIntoView({ block: "center" });
   });
 
   return (view) => {
     box.hidden = Boolean(view.you);
     if (!view.you) showSeats(view.party, view.seats, view.alone);
-    said.textContent = view.you ? "" : view.question || (view.seats.waiting ? view.subtitle : "");
+    said.textContent = view.you ? "" : view.question || (view.seats.waiting || view.seats.refusal === "join_refused" ? view.subtitle : "");
   };
 }

@@ -8,7 +8,7 @@ import { countdownBar, createClock, createHourglass } from "./hourglass.js";
 import { connect } from "./link.js";
 import { createLobby } from "./lobby.js";
 import { createPad } from "./pad.js";
-import { fieldColour, labels, moves, outcomeMark, pawn, place, status, symbol } from "./pieces.js";
+import { fieldColour, labels, moves, outcomeMark, paintPawns, pawn, place, status, symbol } from "./pieces.js";
 import { showRecap } from "./recap.js";
 import "./whole-words.js";
 
@@ -27,7 +27,7 @@ const heading = whenChanged((you, turn, state) => {
   const team = html(
     "small",
     {},
-    !view.alone && html("span.name", {}, view.teams[you.team].name),
+    !view.alone && html("span.name", {}, view.party[you.team].name),
     html("span", {}, where),
   );
   fill(byId("you"), pawn(you.team), html("div", {}, html("b.name", {}, you.player), team));
@@ -122,13 +122,14 @@ function render(fresh) {
   peeking &&= covered;
   const phrases = covered && !peeking ? null : view.card;
   useButtons(view);
+  paintPawns(view.colours);
   pad.show(view);
   Object.assign(document.body.dataset, { state, duty: you?.duty ?? "none" });
   document.body.classList.toggle("peeking", peeking || (reminded && view.may_draw));
   byId("seat").hidden = !you;
   byId("sand").hidden = !view.sand;
   lobby(view);
-  heading(you, view.turn, state, view.positions, view.teams, view.sand, view.over);
+  heading(you, view.turn, state, view.positions, view.party, view.sand, view.over);
   clock(view.over ? null : view.time_left, !view.over && view.last_lap);
   verdict(state === "confirming" && view.turn.outcome, view.countdown);
   question(view.question, view.no_screen, view.turn?.held, view.buttons);

@@ -1,6 +1,6 @@
 // The small things that every page shows: symbols, pawns and the labels of a turn.
 
-import { html, svg, t } from "./dom.js";
+import { html, svg, t, whenChanged } from "./dom.js";
 
 // Outlines on a grid of 24.
 export const SYMBOLS = {
@@ -28,6 +28,10 @@ export const SYMBOLS = {
 export function symbol(name) {
   return svg("svg.symbol", { viewBox: "0 0 24 24", "aria-hidden": "true" }, svg("path", { d: SYMBOLS[name] }));
 }
+
+export const paintPawns = whenChanged((colours) =>
+  colours.forEach((colour, team) => document.body.style.setProperty(`--pawn-${team}`, `var(--paint-${colour})`)),
+);
 
 /** Stands on the origin, 100 high. Its number is the one to say when the host asks who got it. */
 export function pawnFigure(team) {

@@ -20,6 +20,7 @@ function amount(name, attributes) {
 
 export function createSetUp(dialog) {
   let [view, loaded, sentAt, offeredAt, edited, note] = [null, null, null, null, false, ""];
+  let interrupted = false;
   const roster = createRoster(changed);
   const [meaning, answer] = [html("p.hint"), html("p.reply", { role: "status" })];
   const start = html("button.answer", { type: "submit" });
@@ -63,11 +64,13 @@ export function createSetUp(dialog) {
     update();
   }
 
+  const minutesLeft = () => (view.time_left ? secondsLeft(view.time_left) / 60 : view.over && view.agreement.minutes);
+
   function loadAgreement() {
     strictness.value = view.agreement.strictness;
     pace.value = view.agreement.pace;
     hourglass.value = hourglass.defaultValue = Math.ceil(view.agreement.hourglass);
-    minutes.value = minutes.defaultValue = view.time_left ? Math.ceil(secondsLeft(view.time_left) / 60) : "";
+    minutes.value = minutes.defaultValue = Math.ceil(minutesLeft()) || "";
   }
 
   function load() {
@@ -103,11 +106,12 @@ export function createSetUp(dialog) {
   fill(dialog, form);
   dialog.setAttribute("aria-label", t("set_up"));
 
-  /** What was typed and not sent is still there, unless the teams have changed since. */
+  /** What was being typed when the game closed the form is still there, unless the teams have changed since. */
   function open() {
     offeredAt = null;
     if (dialog.open) return;
-    if (!edited || loaded !== view.party) load();
+    if (!edited || !interrupted || loaded !== view.party) load();
+    interrupted = false;
     openDialog(dialog);
     roster.firstBlank().focus();
   }
@@ -129,6 +133,7 @@ export function createSetUp(dialog) {
         [edited, sentAt] = [false, null];
         dialog.close();
       }
+      interrupted ||= dialog.open && !view.changeable;
       if (!view.changeable || (!edited && (offeredAt ?? view.step) !== view.step)) dismiss(dialog);
       if (!loaded) return;
       if (!edited && loaded !== view.party) load();

@@ -10,7 +10,7 @@ import { watchButtons } from "./guard.js";
 import { countdownBar, createClock, createHourglass } from "./hourglass.js";
 import { connect } from "./link.js";
 import { createPad } from "./pad.js";
-import { fieldColour, labels, moves, outcomeMark, pawn, status, symbol } from "./pieces.js";
+import { fieldColour, labels, moves, outcomeMark, paintPawns, pawn, status, symbol } from "./pieces.js";
 import { showRecap } from "./recap.js";
 import { createSetUp } from "./set-up.js";
 import { joinHint, qrCode, showDoors, showSeats, showTeams } from "./side.js";
@@ -144,6 +144,7 @@ function render(fresh) {
   view = fresh;
   const { state, turn } = view;
   useButtons(view);
+  paintPawns(view.colours);
   board.show(view);
   pad.show(view);
   const over = view.over && (state === "finished" || view.rounds > 0) && !board.walking;
