@@ -7,9 +7,7 @@ from voice_host.game.pieces import State
 
 
 def diagram() -> str:
-    rows = [
-        [trigger, list(map(str, sources)), str(dest)] for trigger, sources, dest, _, _ in TABLE if trigger != "pause"
-    ]
+    rows = [[trigger, list(map(str, sources)), str(dest)] for trigger, sources, dest, _ in TABLE if trigger != "pause"]
     states = [str(state) for state in State if state is not State.PAUSED]
     machine = GraphMachine(
         states=states, transitions=rows, initial=states[0], auto_transitions=False, graph_engine="mermaid"

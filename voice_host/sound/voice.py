@@ -1,14 +1,12 @@
 """The system's voices: text to samples, by pyttsx3 in a child process."""
 
 import contextlib
-import io
 import secrets
 import tempfile
 import threading
 from pathlib import Path
 
 import numpy as np
-import soundfile
 
 from voice_host.sound.messages import Voice
 from voice_host.sound.sentences import WORDS_A_MINUTE, levelled, plain
@@ -78,17 +76,12 @@ class SystemVoice:
         child = self.warm_up(seconds)
         try:
             child.send(text)
-            # The format is read from the content: macOS writes AIFF whatever the file is called.
-            frames, rate = soundfile.read(
-                io.BytesIO(child.receive(seconds + len(text) / 200)), dtype="float32", always_2d=True
-            )
-        except soundfile.SoundFileError:
-            raise Stopped(localised("voice.no_sound")) from None
+            samples, rate = child.receive(seconds + len(text) / 200)
         finally:
             self.close()
-        if not len(frames) and any(map(str.isalnum, text)):
+        if not samples and any(map(str.isalnum, text)):
             raise Stopped(localised("voice.no_sound"))
-        return levelled(frames.mean(axis=1), rate)
+        return levelled(np.frombuffer(samples, np.float32), rate)
 
 
 def render(text: str, language: str, voice: str | None = None, rate: int | None = None) -> Samples:

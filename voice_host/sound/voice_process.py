@@ -4,6 +4,7 @@ One line only: a reused engine writes an empty second file.
 """
 
 import contextlib
+import io
 import locale
 import os
 import sys
@@ -132,5 +133,14 @@ def speak(parent: Parent) -> None:
     default = None if sys.platform == "linux" else engine.getProperty("voice")  # eSpeak's is nobody's choice
     engine.setProperty("voice", choose_voice(installed_voices(engine), language, name, default))
     engine.setProperty("rate", rate)
+    import soundfile  # libsndfile is native code too, so it stays out of the main process
+
     parent.send("ready")
-    parent.send(_render(engine, parent.receive(), scratch))
+    try:
+        # The format is read from the content: macOS writes AIFF whatever the file is called.
+        rendered = io.BytesIO(_render(engine, parent.receive(), scratch))
+        frames, sample_rate = soundfile.read(rendered, dtype="float32", always_2d=True)
+    except soundfile.SoundFileError:
+        parent.send((b"", 16000))
+    else:
+        parent.send((frames.mean(axis=1).tobytes(), sample_rate))
