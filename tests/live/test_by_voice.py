@@ -138,6 +138,7 @@ def test_vosk_alone_hears_a_round(tmp_path, monkeypatch):
     with SoundCard(noise=True) as card, Product("--json", "--no-window", *flags, *TEAMS, env=card.env) as game:
         friends = Friends(card, game)
         game.until("choosing_deck")
+        wait_for(lambda: "Vosk decides alone" in game.errors, timeout=60, what="the model to load")
         for typed in ("three", "one", "ready", "ready"):  # the model has no English words
             game.type(typed)
         game.until("performing")
