@@ -97,7 +97,7 @@ def test_a_bump_is_hinted_and_announced(table):
 
 
 @pytest.mark.parametrize(
-    ("claim", "owls", "foxes"), [("Bob", 10, 0), ("one", 10, 0), ("the Foxes", 1, 4), ("nobody", 4, 0), ("foul", 4, 0)]
+    ("claim", "owls", "foxes"), [("Ann", 10, 0), ("one", 10, 0), ("the Foxes", 1, 4), ("nobody", 4, 0), ("foul", 4, 0)]
 )
 def test_an_open_round(table, claim, owls, foxes):
     t = table([Phrase("polar bear"), OPEN[0]]).guess().miss()

@@ -11,6 +11,7 @@ from voice_host.system.errors import BadInput
 FEWEST_PLAYERS, MOST_PLAYERS = 3, 16
 FEWEST_TEAMS, MOST_TEAMS = 2, 4
 LONGEST_NAME = 40
+_CONTROLS, _JOINERS, _BLANK_LETTERS = ("Cc", "Cf"), "\u200c\u200d", "\u115f\u1160\u2800\u3164\uffa0"
 
 Ids = Iterator[int]  # that nobody has had
 
@@ -56,7 +57,9 @@ def teams_named(rows: Iterable[tuple[str, Iterable[str]]], ids: Ids | None = Non
 
 
 def tidy(name: str) -> str:
-    return " ".join(name.split())
+    """Without control characters, such as those that turn the text round. A joiner within an emoji or a word stays."""
+    kept = (each for each in name if each.isspace() or each in _JOINERS or unicodedata.category(each) not in _CONTROLS)
+    return " ".join("".join(kept).split()).strip(f"{_JOINERS} ")
 
 
 def rows_of(teams: Teams) -> list[tuple[str, tuple[str, ...]]]:
@@ -135,9 +138,16 @@ def check_names(names: Sequence[str]) -> None:
             raise Refused(Refusal.LONG_NAME, message)
         if any(unicodedata.category(letter) in ("Cc", "Cs") for letter in name):
             raise Refused(Refusal.BAD_NAME, f"the name {name!r} holds a character that cannot be shown")
+        if not any(map(_is_visible, name)):
+            raise Refused(Refusal.BAD_NAME, f"the name {name!r} has no letter that can be seen")
         if name_key(name) in seen:
             raise Refused(Refusal.NAME_TAKEN, f"the name {name!r} is used twice", name)
         seen.add(name_key(name))
+
+
+def _is_visible(letter: str) -> bool:
+    """Digits and emoji serve as letters."""
+    return (letter.isalnum() or unicodedata.category(letter) == "So") and letter not in _BLANK_LETTERS
 
 
 def check_count(players: int) -> None:

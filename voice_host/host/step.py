@@ -9,6 +9,7 @@ from voice_host.game.tally import Result
 from voice_host.game.teams import Refused
 from voice_host.host import states
 from voice_host.host.evening import IN_ROUND, Evening, Plan
+from voice_host.host.obeying import obeyed
 from voice_host.host.party import changes, games, newcomers, setup
 from voice_host.host.responses import asked, doing, hushed, replied, saved, told, unasked
 from voice_host.host.states import HARMLESS, STAGES
@@ -22,7 +23,7 @@ from voice_host.messages.events import Event, Heard
 from voice_host.messages.intents import Command, Intent
 from voice_host.words.understanding import understand
 
-_CALL, _LONGEST_DECODING = 5.0, 8.0
+_LONGEST_DECODING = 8.0
 _ROUNDING = 1e-6
 _OUTLAST_THEIR_STATE = (*HARMLESS, Command.PAUSE, Command.WAIT)
 
@@ -67,7 +68,7 @@ def _taken(e: Evening, event: Event) -> Evening:
             return _read(e, text)
         case events.Tapped(command, value, step) if step == e.moment.step:
             tapped = [each for each in states.buttons(e) if (each.command, each.value) == (command, value)]
-            return _obeyed(e, Intent(tapped[0].command, value)) if tapped else e
+            return obeyed(e, Intent(tapped[0].command, value)) if tapped else e
         case events.SetUp():
             return setup.filled_in(e, event) if e.state is State.SETUP else changes.filled_in(e, event)
         case events.PawnsPlaced(positions, step) if step == e.moment.step:
@@ -97,7 +98,7 @@ def _read(e: Evening, text: str) -> Evening:
     intent = understand(e.language, text, context, typed=typed, spelled=True)
     if typed and e.state in IN_ROUND and intent and intent.command is Command.NOT_UNDERSTOOD:  # a wrong guess
         intent = understand(e.language, text, context, spelled=True)
-    return _obeyed(e, intent) if intent else e
+    return obeyed(e, intent) if intent else e
 
 
 def _heard(e: Evening, heard: Heard) -> Evening:
@@ -106,27 +107,7 @@ def _heard(e: Evening, heard: Heard) -> Evening:
     e, intent = utterances.taken_late(e, heard) if late else utterances.taken(e, heard)
     if intent and late and not rulings.contradicts(e, intent.command) and intent.command not in _OUTLAST_THEIR_STATE:
         return replied(e, *states.what_to_say(e))
-    return _obeyed(e, intent) if intent else e
-
-
-def _obeyed(e: Evening, intent: Intent) -> Evening:
-    e, question, command = replace(e, timers=e.timers.without(Timer.CALL)), e.question, intent.command
-    if question and (answer := states.fitting(question.moves, intent)):
-        return answer.handler(unasked(e), intent)
-    if command in (Command.CALL, Command.NOT_UNDERSTOOD) and rulings.may_protest(e):
-        return rulings.protested(e)  # a ruling waits for whoever calls
-    if command is Command.CALL:
-        return replied(replace(e, timers=e.timers.set(Timer.CALL, _CALL)), e.line("called"))
-    if command is Command.NOT_UNDERSTOOD:
-        return replied(e, e.line("not_understood"), *states.what_to_say(e))
-    if not (move := states.fitting(states.moves(e), intent)):
-        return replied(e, *states.what_to_say(e)) if intent.addressed else e
-    if question and command not in HARMLESS:  # the table has moved on without an answer
-        return _obeyed(question.lapse(unasked(e)), intent)
-    try:
-        return move.handler(e, intent)
-    except Refused as refused:  # what a lapsed question led to stands
-        return replied(e, refusal_line(e.lines, refused))
+    return obeyed(e, intent) if intent else e
 
 
 # Time

@@ -6,11 +6,13 @@ from voice_host.game import changes, machine
 from voice_host.game.pieces import State
 from voice_host.game.rules import Deed
 from voice_host.game.teams import players_of
-from voice_host.host.evening import CARD_STATES, Evening, Notes
+from voice_host.host.evening import CARD_STATES, IN_ROUND, Evening, Move, Notes
 from voice_host.host.responses import card_put_away, moved, replied, saved
 from voice_host.host.voice.edits import edit_lines
 from voice_host.messages.events import Joined
-from voice_host.messages.intents import Intent
+from voice_host.messages.intents import Command, Intent
+
+_TO_CORRECT = 30.0  # seconds, with the host's own words
 
 
 def undo(e: Evening, intent: Intent) -> Evening:
@@ -31,6 +33,16 @@ def undo(e: Evening, intent: Intent) -> Evening:
         return saved(moved(e, play, e.line("pass_undone", player=play.game.demonstrator.name)))
     after, before = (game.coming, play.game.coming) if game.last_deed is Deed.PLAN else (game, play.game)
     return changed(e, play, e.line("change_undone"), *edit_lines(e.lines, changes.differences(after, before), before))
+
+
+def corrections(e: Evening) -> list[Move]:
+    """For a while after a command, "no, I meant…" puts it right. `obeying` does that."""
+    order = e.order
+    is_fresh = order and order.step == e.moment.step and e.now - order.at < _TO_CORRECT
+    has_values = order and (order.intent.value is not None or order.intent.players or order.intent.names)
+    is_open = is_fresh and has_values and e.state not in IN_ROUND and e.game.last_deed is not Deed.RULING
+    is_card = is_fresh and e.state in CARD_STATES and order and order.intent.command in (Command.DECK, Command.PHRASE)
+    return [e.move(Command.CORRECTION, lambda e, _: e, offered=False)] * bool(is_open or is_card)
 
 
 def reopened(e: Evening, key: str) -> Evening:

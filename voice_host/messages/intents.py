@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 from enum import StrEnum, auto
+from itertools import accumulate
 
 from voice_host.game.pieces import PlayerId, Strictness, TeamId
 
@@ -114,6 +115,9 @@ class Topic(StrEnum):
     DEMONSTRATOR = auto()
     WINNING = auto()
     UNDO = auto()
+    PLAYERS = auto()  # how many can play
+    LENGTH = auto()
+    EQUIPMENT = auto()
 
 
 @dataclass(frozen=True)
@@ -133,3 +137,8 @@ class Intent:
     readings: tuple["Intent", ...] = ()  # what may have been meant, the likeliest first
     named: tuple[PlayerId, ...] = field(default=(), compare=False)  # those by whose names a team was meant
     addressed: bool = field(default=False, compare=False)  # it was said to "host"
+
+    @property
+    def sides(self) -> list[tuple[str, ...]]:
+        ends = accumulate(self.sizes)
+        return [self.names[end - size : end] for size, end in zip(self.sizes, ends, strict=True)]

@@ -25,6 +25,7 @@ class Option:
     needs_host: bool = False
     offered: bool = True  # if not, it is understood only so that the host can say why it cannot be had
     label: str = ""  # on its button, where the usual way to say it is too long
+    eager: bool = False  # its wordings for after "host" count without it, if nothing else is said
 
 
 @dataclass(frozen=True)

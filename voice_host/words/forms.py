@@ -25,7 +25,7 @@ _LIKELY_TAGS = [
 ]
 
 
-class _Entry(NamedTuple):
+class _Analysis(NamedTuple):
     form: str
     lemma: str
     tag: str
@@ -189,9 +189,9 @@ def _morfeusz(language: Language) -> bool:
     return language.grammar.morfeusz and _dictionary.works()
 
 
-def _entries(language: Language, task: str, word: str) -> Iterator[_Entry]:
+def _entries(language: Language, task: str, word: str) -> Iterator[_Analysis]:
     """What Morfeusz gives if told to "analyse" a word, or to "generate" a lemma's forms."""
-    return map(_Entry._make, (language.grammar.morfeusz and _dictionary.ask((task, word))) or ())
+    return map(_Analysis._make, (language.grammar.morfeusz and _dictionary.ask((task, word))) or ())
 
 
 def _bare(lemma: str) -> str:

@@ -1,4 +1,4 @@
-"""Names in an utterance: those of the teams and players, however they are said, and new ones."""
+"""The names of the teams and players in an utterance, however they are said."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -17,7 +17,6 @@ from voice_host.words.sounds import sound
 from voice_host.words.tokens import Token, tokens
 
 _LONG_NAME = 5  # letters: one of them may be misheard
-_MOST_WORDS, _FEWEST_LETTERS = 3, 3
 
 
 class Closeness(IntEnum):
@@ -99,51 +98,15 @@ def _forms(language: Language, word: str) -> set[str]:
     return found
 
 
-def new_names(language: Language, said: Sequence[Token], place: int) -> Iterator[tuple[int, str, float]]:
-    """Each name that may begin here: its end, its spelling, and how sure it is, from 0 to 1, that it is a name."""
-    letters = place
-    while letters < len(said) and len(said[letters].written) == 1 and said[letters].number is None:
-        letters += 1
-    if letters - place >= _FEWEST_LETTERS:
-        yield letters, "".join(token.written for token in said[place:letters]).capitalize(), 1.0
-    if (sureness := _sureness(language, said[place])) is None:
-        return
-    for end, token in enumerate(said[place : place + _MOST_WORDS], place + 1):
-        own = _sureness(language, token)
-        if end > place + 1 and token.before != "-" and (own is None or own < sureness or token.starts_clause):
-            return
-        if token.after != "-":
-            yield end, as_written(said[place:end]), sureness
-
-
-def as_written(said: Sequence[Token]) -> str:
-    """A name with no capital at all is given its own: some recognisers write none."""
-    text = "".join(
-        ("-" if token.before == "-" else " ") + token.written if token.written else "'s" for token in said
-    ).strip(" -")
-    return re.sub(r"(?<![\w'])\w", lambda first: first[0].upper(), text) if text.islower() else text
-
-
-def _sureness(language: Language, token: Token) -> float | None:
-    small = keys_of(language, language.talk.not_names, language.talk.joining)
-    if token.number is not None or not token.written or token.key in small:
-        return None
-    capital = token.written[0].isupper()
-    meant = capital and not re.search(r"[.!?]", token.before)
-    known = plain(nominative(language, token.written)) in keys_of(language, language.talk.first_names)
-    known = known or token.key in keys_of(language, language.talk.first_names)
-    if token.key in everyday_words(language):
-        return 1.0 if (capital and known) or (meant and not token.written.isupper()) else None
-    return 1.0 if known or meant else 0.5 * capital
-
-
+@lru_cache(maxsize=512)
 def nominative(language: Language, name: str) -> str:
     """A name that was the object of a verb, as its bearer would write it: "Martę" is Marta, and "Tomka" is Tomek."""
 
     def of(word: re.Match[str]) -> str:
         rules = language.talk.nominatives
         guesses = [re.sub(ending, own, word[0]) for ending, own in rules if re.search(ending, word[0])]
-        known = (each for each in (*guesses, word[0]) if plain(each) in keys_of(language, language.talk.first_names))
+        usual = keys_of(language, language.talk.first_names, language.talk.kin, language.talk.titles)
+        known = (each for each in (*guesses, word[0]) if plain(each) in usual)
         return next(known, guesses[0] if guesses else word[0])
 
     return re.sub(r"[\w']+", of, name)

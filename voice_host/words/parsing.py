@@ -1,7 +1,7 @@
 """Divides an utterance into commands, asides and other talk, in the way that explains it best."""
 
 import math
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from enum import Enum, auto
 from functools import cached_property
@@ -12,13 +12,14 @@ from voice_host.words.denials import denies
 from voice_host.words.language import Language
 from voice_host.words.names import Closeness
 from voice_host.words.phrasebook import TemplateKind, everyday_words, homophones, keys_of, numbers, wordings
-from voice_host.words.slots import WILDCARDS, Slots, filled
+from voice_host.words.slots import WILDCARDS, Slots, is_doubtful, readings
 from voice_host.words.templates import MISHEARD, Match, Matcher, Template, compiled
 from voice_host.words.tokens import Token, clause_end, shortened
 
 # What a part costs, beside its words. The cheapest division wins.
 _COMMAND, _ASIDE, _REMARK, _OTHER, _OTHER_WORD, _COMMA = 1.0, 1.1, 1.3, 4.0, 2.0, 0.3
-_MOST_WORDS, _MOST_IN_NAMES = 20, 40
+_UNSURE, _LEFT_OVER = 0.5, 2.5
+_MOST_WORDS, _MOST_IN_NAMES = 24, 48
 # From so many words on, a wording is a command whatever else is said.
 _SURE_FROM = {TemplateKind.SURE: 1, TemplateKind.IN_ROUND: 1, TemplateKind.AFTER_HOST: 2, TemplateKind.ANSWERS: 3}
 
@@ -43,6 +44,9 @@ class SentencePart:
     misheard: bool = False
     slight: bool = False  # its words could as well be an aside: "yes", "wait"
     supports: frozenset[Command] = frozenset()
+    doubtful: bool = False  # its wording, or a name in it, must be asked about
+    rivals: tuple[Intent, ...] = ()  # with the others that a name in it fits
+    unread: tuple[int, ...] = ()  # the places of the words that a wildcard took
 
     @property
     def command(self) -> Command | None:
@@ -52,11 +56,12 @@ class SentencePart:
 def kinds(option: Option, *, addressed: bool, in_round: bool) -> tuple[TemplateKind, ...]:
     """The wordings that give the option now."""
     if option.needs_host and not addressed:
-        return ()
+        return (TemplateKind.IN_ROUND,) * in_round
     if in_round and not addressed:
         return (TemplateKind.IN_ROUND, TemplateKind.WAYS)
     always = (TemplateKind.SURE, TemplateKind.IN_ROUND, TemplateKind.WAYS, TemplateKind.ALONE)
-    return (*always, *[TemplateKind.ANSWERS] * (option.main or addressed), *[TemplateKind.AFTER_HOST] * addressed)
+    to_host = (TemplateKind.AFTER_HOST, TemplateKind.UNSURE) * (addressed or option.eager)
+    return (*always, *[TemplateKind.ANSWERS] * (option.main or addressed), *to_host)
 
 
 class Parser:
@@ -64,18 +69,21 @@ class Parser:
         self, language: Language, said: Sequence[Token], context: Context, addressed: bool, confused: Closeness
     ) -> None:
         listing = any(option.command is Command.NAMES for option in context.options)
-        said = shortened(said, _MOST_IN_NAMES if listing else _MOST_WORDS, keep_start=addressed)
+        whole, said = said, shortened(said, _MOST_IN_NAMES if listing else _MOST_WORDS, keep_start=addressed)
+        self.is_cut = len(said) < len(whole)
         self.language, self.said, self.addressed = language, said, addressed
         self.guessing = context.in_round and not addressed
         self._skips = _skips(language, said, self.guessing)
         slots = Slots(language, said, context.teams, addressed, confused)
         self._matcher = Matcher(said, [homophones(language, token) for token in said], self._skips, slots.fill)
-        self._context = context
+        self.context, self._confused = context, confused
+        self._found: dict[int, list[SentencePart]] = {}
         counting: dict[Command, tuple[TemplateKind, ...]] = {}
         self._values: dict[Command, set[int | None]] = {}
         # "She said it" fits accept and foul, and the earlier wins.
         first = Command.ACCEPT if context.missed or context.in_round else Command.FOUL
-        for option in sorted(context.options, key=lambda each: each.command is not first):
+        leading = (Command.LET_STAND if context.missed else None, first)
+        for option in sorted(context.options, key=lambda each: [each.command is not one for one in leading]):
             if own := kinds(option, addressed=addressed, in_round=context.in_round):
                 counting.setdefault(option.command, own)
                 self._values.setdefault(option.command, set()).add(option.value)
@@ -84,13 +92,28 @@ class Parser:
         self._giving = _templates(language, counting)
         self._beside = _templates(language, dict.fromkeys(counting, beside))
 
+    def of(self, said: Sequence[Token]) -> "Parser":
+        """For other words, said in the same way."""
+        return Parser(self.language, said, self.context, self.addressed, self._confused)
+
     @cached_property
     def parts(self) -> tuple[SentencePart, ...]:
+        """Other talk comes in whole clauses."""
+        return self._cheapest(self._other_clause)
+
+    @cached_property
+    def scraps(self) -> tuple[SentencePart, ...]:
+        """Any word may be left over."""
+        return self._cheapest(lambda place: [SentencePart(PartRole.OTHER, place, place + 1, _LEFT_OVER)])
+
+    def _cheapest(self, other: Callable[[int], list[SentencePart]]) -> tuple[SentencePart, ...]:
         best: dict[int, tuple[float, tuple[SentencePart, ...]]] = {0: (0.0, ())}
         for place in range(len(self.said)):
             if place in best:
                 cost, before = best[place]
-                for part in self._parts_from(place):
+                if place not in self._found:
+                    self._found[place] = list(self._parts_from(place))
+                for part in (*self._found[place], *other(place)):
                     if part.end not in best or cost + part.cost < best[part.end][0] - 1e-9:
                         best[part.end] = (cost + part.cost, (*before, part))
         return best[len(self.said)][1]
@@ -99,10 +122,13 @@ class Parser:
         """Where these templates end, from this place on, and at what cost."""
         found = self._matcher.matches(compiled(self.language, templates), place)
         exact = (match for match in found if not match.values(MISHEARD))
-        return {match.end: match.cost for match in sorted(exact, key=lambda match: -match.cost)}
+        return {match.end: match.cost for match in sorted(exact, key=lambda match: -match.cost)} if found else {}
+
+    def allows(self, command: Command) -> bool:
+        return any(option.command is command for option in self.context.options)
 
     def awaits(self, command: Command) -> bool:
-        return any(option.main and option.command is command for option in self._context.options)
+        return any(option.main and option.command is command for option in self.context.options)
 
     def is_strange(self, place: int) -> bool:
         """Whether a word is in no template and in no name, and is not what a number counts: "five beers"."""
@@ -117,7 +143,13 @@ class Parser:
         return self.said[place].number is not None or self.said[place].key in numbers(self.language)
 
     def _names_from(self, place: int) -> bool:
-        return bool(self._matcher.matches(compiled(self.language, ("{side}",)), place))
+        return self.begins("{side}", place)
+
+    def begins(self, template: str, place: int) -> bool:
+        return bool(self._matcher.matches(compiled(self.language, (template,)), place))
+
+    def is_among(self, place: int, *words: str) -> bool:
+        return self.said[place].key in keys_of(self.language, *words)
 
     def clause(self, part: SentencePart) -> range:
         """The words of the clause that the part is in."""
@@ -141,9 +173,11 @@ class Parser:
             if self._keeps_denials(part):
                 commas = sum(token.ends_clause for token in self.said[place : part.end - 1])
                 yield replace(part, cost=part.cost + _COMMA * commas)
-        if self.said[place].starts_clause:
-            end = clause_end(self.said, place)
-            yield SentencePart(PartRole.OTHER, place, end, _OTHER + _OTHER_WORD * (end - place))
+
+    def _other_clause(self, place: int) -> list[SentencePart]:
+        end = clause_end(self.said, place)
+        other = SentencePart(PartRole.OTHER, place, end, _OTHER + _OTHER_WORD * (end - place))
+        return [other] * self.said[place].starts_clause
 
     def _keeps_denials(self, part: SentencePart) -> bool:
         """A part is not cut off from a denial of it, and takes in none that a comma sets apart: "no, foul"."""
@@ -167,13 +201,26 @@ class Parser:
         misheard, loose = bool(match.values(MISHEARD)), _is_loose(match)
         if misheard and (loose or (self.guessing and kind is not TemplateKind.WAYS)):
             return None
-        intent = filled(command, match, self._context.teams)
-        allowed = self._values[command]
-        if not intent or not (None in allowed or intent.value in allowed or intent.command is not command):
+        overheard = kind in (TemplateKind.AFTER_HOST, TemplateKind.UNSURE) and not self.addressed
+        if overheard and (loose or misheard):
             return None
-        sure = match.end - place >= _SURE_FROM.get(kind, math.inf)
+        if not (found := readings(command, match, self.context.teams)):
+            return None
+        intent, allowed = found[0], self._values[command]
+        if not (None in allowed or intent.value in allowed or intent.command is not command):
+            return None
         return SentencePart(
-            PartRole.COMMAND, place, match.end, _COMMAND + match.cost, intent, sure and not misheard, loose, misheard
+            PartRole.COMMAND,
+            place,
+            match.end,
+            _COMMAND + match.cost + _UNSURE * (kind is TemplateKind.UNSURE),
+            intent,
+            match.end - place >= _SURE_FROM.get(kind, math.inf) and not (misheard or overheard),
+            loose,
+            misheard,
+            doubtful=kind is TemplateKind.UNSURE or is_doubtful(match),
+            rivals=tuple(found[1:]),
+            unread=_unread(match),
         )
 
     def _unless_rivalled(self, part: SentencePart, others: Sequence[SentencePart]) -> SentencePart:
@@ -189,14 +236,17 @@ class Parser:
     def _remarks(self, place: int) -> Iterator[SentencePart]:
         supported: dict[int, set[Command]] = {}
         costs: dict[int, float] = {}
+        unread: dict[int, tuple[int, ...]] = {}
         for command, _, template in self._beside:
             for match in self._matcher.matches(template, place):
                 if not match.values(MISHEARD):
                     supported.setdefault(match.end, set()).add(command)
                     cost = _OTHER_WORD * (match.end - place) if _is_loose(match) else match.cost
-                    costs[match.end] = min(cost, costs.get(match.end, cost))
+                    if cost < costs.get(match.end, math.inf):
+                        costs[match.end], unread[match.end] = cost, _unread(match)
         for end, commands in supported.items():
-            yield SentencePart(PartRole.REMARK, place, end, _REMARK + costs[end], supports=frozenset(commands))
+            cost, supports = _REMARK + costs[end], frozenset(commands)
+            yield SentencePart(PartRole.REMARK, place, end, cost, supports=supports, unread=unread[end])
 
 
 def _templates(
@@ -208,6 +258,10 @@ def _templates(
 
 def _is_loose(match: Match) -> bool:
     return any(field in WILDCARDS for field, _ in match.fields)
+
+
+def _unread(match: Match) -> tuple[int, ...]:
+    return tuple(place for field, places in match.fields if field in WILDCARDS for place in places)
 
 
 def _skips(language: Language, said: Sequence[Token], guessing: bool) -> dict[int, list[int]]:

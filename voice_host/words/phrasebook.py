@@ -23,6 +23,7 @@ class TemplateKind(StrEnum):
     ALONE = auto()
     ANSWERS = auto()
     AFTER_HOST = auto()
+    UNSURE = auto()
     REMARKS = auto()
 
 

@@ -10,7 +10,7 @@ from voice_host.words.language import Language
 from voice_host.words.matching import Guesses
 
 Verdict = Literal["guess", "accept", "foul", "none"]
-_RULINGS: dict[Command, Verdict] = {Command.ACCEPT: "accept", Command.FOUL: "foul"}
+_RULINGS: dict[Command, Verdict] = {Command.ACCEPT: "accept", Command.FOUL: "foul", Command.CONFESS: "foul"}
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,8 @@
 """Fills the templates' slots: numbers, names and stretches of any words. Then makes an intent of them."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from itertools import islice, product
 from typing import Any
 
 from voice_host.game.pieces import Player, Strictness, Team, Teams
@@ -8,17 +10,39 @@ from voice_host.messages.intents import Command, Intent, Topic
 from voice_host.words import names
 from voice_host.words.language import Language
 from voice_host.words.names import Closeness, Mention
+from voice_host.words.new_names import NewName, as_written, listed_name, new_names
+from voice_host.words.normalising import plain
 from voice_host.words.phrasebook import homophones, keys_of, numbers
 from voice_host.words.templates import MISHEARD, MISHEARD_COST, Match
 from voice_host.words.tokens import Token, clause_end
 
 WILDCARDS = ("start", "some", "rest", "anything", "clause")
 _WILDCARD_COST, _NEW_NAME_COST = 1.5, 0.4  # for each word
-_SOME, _LONGEST_TITLE, _LIST = 3, 5, 3
+_UNCLEAR_COST = 0.3
+_SOME, _LONGEST_TITLE, _LIST, _MOST_READINGS = 3, 5, 3, 8
 _UNITS = {"back": -1, "pairs": 2, "minutes": 60, "hours": 3600}
 _UNUSED = ("other", MISHEARD, *WILDCARDS)
 
 _Fillings = Iterator[tuple[int, float, Any]]
+
+
+@dataclass(frozen=True)
+class Meant:
+    """Those whom a name may mean: as players, or else for their teams."""
+
+    mentions: tuple[Mention, ...]
+    as_player: bool
+
+    @property
+    def choices(self) -> list[Player | int | None]:
+        return list(dict.fromkeys(each.player if self.as_player else each.team for each in self.mentions))
+
+
+@dataclass(frozen=True)
+class Names:
+    texts: tuple[str, ...]
+    doubtful: bool = False  # they may be other words: "add tequila"
+    is_side: bool = False
 
 
 class Slots:
@@ -28,17 +52,18 @@ class Slots:
         """Names that are as close as `confused` cannot be told apart in this text."""
         self._language, self._said, self._teams = language, said, teams
         self._addressed, self._confused = addressed, confused
+        self._mentioned: dict[int, list[Mention]] = {}
 
     def fill(self, slot: str, place: int) -> _Fillings:
         match slot:
             case "number":
                 return self._number(place)
-            case "team" | "player" | "side":
+            case "team" | "player" | "object_player" | "side":
                 return self._known_name(slot, place)
             case "name" | "object_name":
                 return self._new_name(place, declined=slot == "object_name")
-            case "names":
-                return self._list_of_names(place)
+            case "names" | "teammates":
+                return self._list_of_names(place, side=slot == "teammates")
             case "title":
                 return self._title(place)
             case _ if slot in WILDCARDS:
@@ -68,51 +93,81 @@ class Slots:
             yield end, 0.0, total
 
     def _known_name(self, slot: str, place: int) -> _Fillings:
-        """The value is the set of those who may be meant: players, and teams by their place."""
         by_end: dict[int, list[Mention]] = {}
-        for mention in names.mentions(self._language, self._teams, self._said, place):
+        for mention in self._mentions(place):
             if slot == "side" or (slot == "team") == (mention.player is None):
                 by_end.setdefault(mention.end, []).append(mention)
         for end, found in by_end.items():
+            if slot == "object_player":  # after a verb "Aleksandra" is Aleksander, since her own name would decline
+                word = plain(names.nominative(self._language, self._said[place].written))
+                own = [each for each in found if each.player and word in plain(each.player.name).split()]
+                found = own if own and any(each.closeness is Closeness.SPELLING for each in found) else found
             closest = min(mention.closeness for mention in found)
             limit = max(closest, self._confused) if slot == "side" else closest
             close = [mention for mention in found if mention.closeness <= limit]
             whole = any(mention.whole and mention.closeness == closest for mention in close)
-            close = [mention for mention in close if mention.whole or not whole]
-            meant = frozenset(mention.player if slot == "player" else mention.team for mention in close)
-            yield end, MISHEARD_COST * (closest is Closeness.SOUND), meant
+            meant = Meant(tuple(mention for mention in close if mention.whole or not whole), slot.endswith("player"))
+            cost = MISHEARD_COST * (closest is Closeness.SOUND)
+            yield end, cost + _UNCLEAR_COST * (len(meant.choices) > 1), meant
+            for longer, team in self._their_team(end) if meant.as_player else ():
+                if members := tuple(mention for mention in close if mention.team == team):
+                    yield longer, cost + _NEW_NAME_COST / 2, Meant(members, True)
+
+    def _mentions(self, place: int) -> list[Mention]:
+        if place not in self._mentioned:
+            self._mentioned[place] = list(names.mentions(self._language, self._teams, self._said, place))
+        return self._mentioned[place]
+
+    def _their_team(self, place: int) -> Iterator[tuple[int, int]]:
+        """The end of "from the Foxes", and the team's place."""
+        belonging, start = keys_of(self._language, self._language.talk.belonging), place
+        while place < len(self._said) and self._said[place].key in belonging:
+            place += 1
+        if start < place < len(self._said):
+            yield from ((each.end, each.team) for each in self._mentions(place) if each.player is None)
 
     def _new_name(self, place: int, declined: bool) -> _Fillings:
-        """After "host, add" any strange word is a name. In "host, taxi's here" it must look like one."""
-        for end, name, sureness in names.new_names(self._language, self._said, place):
+        """After "host, add" any strange word may be a name. In "host, taxi's here" it must look like one."""
+        for end, name, sureness in new_names(self._language, self._said, place):
             if sureness == 1 or (self._addressed and (sureness or (declined and end == place + 1))):
-                yield end, _NEW_NAME_COST, (names.nominative(self._language, name) if declined else name,)
+                name = names.nominative(self._language, name) if declined else name
+                yield end, _NEW_NAME_COST, Names((name,), doubtful=sureness < 1)
 
-    def _list_of_names(self, place: int) -> _Fillings:
+    def _list_of_names(self, place: int, side: bool) -> _Fillings:
         """Nothing but the words themselves says that they are names, so most of them must look it."""
-        said, joining = self._said, keys_of(self._language, self._language.talk.joining)
+        language, said = self._language, self._said
+        joining = keys_of(language, language.talk.joining)
         with_commas = any(token.ends_clause for token in said[place:-1])
         no_capitals = all(token.written == token.written.lower() for token in said)
         listed: list[str] = []
-        sure, parted, alone = 0.0, 0, place == 0
-        while place < len(said) and (found := list(names.new_names(self._language, said, place))):
-            # Without commas, "Ann Bob Cleo" are three. With them, "Mary Jane" is one.
-            place, name, sureness = max(found) if with_commas else min(found, key=lambda one: (len(one[1]) < 2, one))
+        sure, parted, alone = 0.0, 0, place == 0 or said[place - 1].key in joining or not said[place].starts_clause
+        while place < len(said) and (found := self._listed(place, with_commas, side)):
+            place, name, sureness = found
             listed.append(name)
             sure += sureness
             # Once one player is named, the host is asking for the others.
             likely = sure >= len(listed) / 2 if self._addressed or self._teams else sure > len(listed) / 2
             is_list = parted >= _LIST - 1 and (no_capitals or self._addressed)
-            if is_list or (likely and (alone or len(listed) > 1)):  # "Cheers, Tom" names no player
-                yield place, _NEW_NAME_COST, tuple(listed)
+            is_named = side or len(listed) > 1 or (alone and name)  # "Cheers, Tom" names no player
+            if is_list or (likely and is_named):
+                doubtful = sure <= len(listed) / 2 and not (side or (is_list and (sure or len(listed) > _LIST)))
+                yield place, _NEW_NAME_COST, Names(tuple(listed), doubtful, side)
             joined = place < len(said) and said[place].key in joining
             parted += joined or said[place - 1].ends_clause
             place += joined
 
+    def _listed(self, place: int, with_commas: bool, side: bool) -> NewName | None:
+        """A side may hold those who are known already, in any case."""
+        found = listed_name(self._language, self._said, place, with_commas)
+        for end, _, meant in self._known_name("player", place) if side else ():
+            if len(meant.choices) == 1 and (not found or end >= found.end):
+                return NewName(end, meant.mentions[0].player.name, 1.0)
+        return found
+
     def _title(self, place: int) -> _Fillings:
         end = clause_end(self._said, place)
         if end - place <= _LONGEST_TITLE and self._unguarded(place, end) == end:
-            yield end, _NEW_NAME_COST * (end - place + 1), (names.as_written(self._said[place:end]),)
+            yield end, _NEW_NAME_COST * (end - place + 1), Names((as_written(self._said[place:end]),))
 
     def _wildcard(self, slot: str, place: int) -> _Fillings:
         """Any words within one clause. Only `anything` and `clause` take in a "not" or an "if"."""
@@ -124,38 +179,57 @@ class Slots:
             "rest": range(end, unguarded + 1),
         }.get(slot, [end])
         if opens == (slot in ("start", "clause")):
-            yield from ((each, _WILDCARD_COST * (each - place), None) for each in ends)
+            yield from ((each, _WILDCARD_COST * (each - place), range(place, each)) for each in ends)
 
     def _unguarded(self, place: int, end: int) -> int:
         guards = keys_of(self._language, self._language.talk.denials, self._language.talk.conditions)
         return next((each for each in range(place, end) if self._said[each].key in guards), end)
 
 
-def filled(command: Command, match: Match, present: Teams) -> Intent | None:
-    """None where a name fits more than one, a team's number fits none, or a number is not whole."""
+def readings(command: Command, match: Match, present: Teams) -> list[Intent]:
+    """Several where a name fits more than one. None where a team's number fits none, or a number is not whole."""
     fields = [(field, value) for field, value in match.fields if field not in _UNUSED]
-    counted = [(field, value) for field, value in fields if isinstance(value, int | float)]
+    signs = [value for field, value in fields if field == "more"]
+    counted = [(field, value) for field, value in fields if isinstance(value, int | float) and field != "more"]
     amounts = [value * _UNITS.get(field, 1) for field, value in counted if field != "team"]
-    amount = sum(amounts) / (_UNITS["minutes"] if command is Command.MINUTES else 1)
-    meant = [value for _, value in fields if isinstance(value, frozenset)]
-    teams = {one for each in meant for one in each if isinstance(one, int)}
-    teams |= {int(value) - 1 for field, value in counted if field == "team"}
+    amount = sum(amounts) * min(signs, default=1) / (_UNITS["minutes"] if command is Command.MINUTES else 1)
+    meant = [value for _, value in fields if isinstance(value, Meant)]
+    numbered = {int(value) - 1 for field, value in counted if field == "team"}
     if command is Command.CLAIM:
-        teams |= {int(amount) - 1} if amounts else set()
-        return Intent(command, teams.pop()) if len(teams) == 1 else Intent(Command.UNCLEAR_CLAIM)
+        return [_claim(meant, numbered | ({int(amount) - 1} if amounts else set()))]
     if command is Command.UNCLEAR_CLAIM:
-        return Intent(command)
-    if len(teams) > 1 or any(len(each) > 1 for each in meant) or amount != int(amount):
-        return None
-    if not teams <= set(range(len(present))):
-        return None
+        return [Intent(command)]
+    if amount != int(amount):
+        return []
     words: Mapping[str, str] = {field: value for field, value in fields if isinstance(value, str)}
-    return Intent(
+    lists = [value for _, value in fields if isinstance(value, Names)]
+    common = Intent(
         command,
         int(amount) if amounts else None,
-        present[teams.pop()].id if teams else None,
-        players=tuple(one.id for each in meant for one in each if isinstance(one, Player)),
-        names=tuple(name for _, value in fields if isinstance(value, tuple) for name in value),
+        names=tuple(name for each in lists for name in each.texts),
         strictness=Strictness(words["strictness"]) if "strictness" in words else None,
         topic=Topic(words["topic"]) if "topic" in words else None,
+        relative=bool(signs) and command in (Command.MINUTES, Command.HOURGLASS),
+        sizes=tuple(len(each.texts) for each in lists if each.is_side),
     )
+    found = []
+    for chosen in islice(product(*(each.choices for each in meant)), _MOST_READINGS):
+        teams = numbered | {one for one in chosen if isinstance(one, int)}
+        players = tuple(one.id for one in chosen if isinstance(one, Player))
+        if len(teams) <= 1 and teams <= set(range(len(present))) and len(set(players)) == len(players):
+            found.append(replace(common, team=present[teams.pop()].id if teams else None, players=players))
+    return found
+
+
+def is_doubtful(match: Match) -> bool:
+    return any(isinstance(value, Names) and value.doubtful for _, value in match.fields)
+
+
+def _claim(meant: Sequence[Meant], numbered: set[int]) -> Intent:
+    """In "Tom from the Foxes", the one name settles the other."""
+    named = [{mention.team for mention in each.mentions} for each in meant] + [{team} for team in numbered]
+    if len(teams := set.intersection(*named) if named else set()) != 1:
+        return Intent(Command.UNCLEAR_CLAIM)
+    players = (mention.player for each in meant for mention in each.mentions if mention.team in teams)
+    named_players = tuple(player.id for player in players if player)
+    return Intent(Command.CLAIM, teams.pop(), named=named_players)

@@ -46,14 +46,14 @@ def tokens(language: Language, text: str) -> tuple[Token, ...]:
             written = word[0].rsplit("'", 1)[0] if others else word[0]
             parts = [Token(written, first, before), *(Token("", key) for key in others)]
             result += [*parts[:-1], replace(parts[-1], after=after)]
-    return _as_clauses(result)
+    return _as_clauses([replace(result[0], before="."), *result[1:]] if result else ())
 
 
 def _as_clauses(said: Sequence[Token]) -> tuple[Token, ...]:
     """The words as an utterance of their own, whose first starts a clause and whose last ends one."""
     if not said:
         return ()
-    said = (replace(said[0], before="."), *said[1:])
+    said = (replace(said[0], before=said[0].before + ","), *said[1:])
     return (*said[:-1], replace(said[-1], after=said[-1].after + "."))
 
 

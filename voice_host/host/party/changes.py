@@ -10,10 +10,10 @@ from voice_host.game.pieces import Player, Team, TeamId, Teams
 from voice_host.game.rules import Game, highest_id, let_time_pass, new_game
 from voice_host.game.teams import Refusal, Refused
 from voice_host.host.evening import Evening, Move, Question
-from voice_host.host.party import drafts, games
+from voice_host.host.party import drafts, games, sides
 from voice_host.host.party.drafts import OF_THE_AGREEMENT, OF_THE_TEAMS
 from voice_host.host.responses import asked, continued, replied
-from voice_host.host.undo import changed
+from voice_host.host.undo import changed, corrections
 from voice_host.host.voice.edits import edit_lines, refusal_line
 from voice_host.messages.events import SetUp
 from voice_host.messages.intents import Command, Intent
@@ -27,7 +27,9 @@ def moves(e: Evening) -> Iterator[Move]:
     """With a card out, only the game's end can be changed. The rest is understood, to be put off."""
     free = e.play.between_turns
     offered = {C.OPEN_FORM: free, C.LAST_ROUND: free and not (e.game.last_lap or e.game.winners)}
-    for command in (*OF_THE_TEAMS, C.MOVE_PAWN, C.PLACE_PAWN, *OF_THE_AGREEMENT, *_OF_THE_END, C.OPEN_FORM):
+    yield from corrections(e)
+    of_people = (*OF_THE_TEAMS, *sides.REGROUPING)
+    for command in (*of_people, C.MOVE_PAWN, C.PLACE_PAWN, *OF_THE_AGREEMENT, *_OF_THE_END, C.OPEN_FORM):
         handler = _held if not (free or command in _OF_THE_END) else open_form if command is C.OPEN_FORM else change
         move = e.move(command, handler, offered=offered.get(command, False))
         yield Move(replace(move.option, needs_host=True), handler)
@@ -48,6 +50,14 @@ def change(e: Evening, intent: Intent) -> Evening:
             raise Refused(Refusal.GAME_OVER, "the game is over")
         case Intent(C.LAST_ROUND):
             return _made(e, changes.with_last_lap(game))
+        case Intent(C.MINUTES, int(minutes), relative=True):
+            left = minutes + (game.seconds_left or 0) / 60
+            return _made(e, changes.with_minutes(game, left) if left > 0 else changes.with_last_lap(game))
+        case Intent(C.SHUFFLE | C.OWN_TEAMS):
+            return _reseated(e, sides.regrouped(e, intent, coming.new_ids()))
+        case Intent(C.JOIN, names=[name]) if here := _playing_as(coming, name):
+            own = seating.team_of(coming.teams, here.id).name
+            return replied(e, e.line("already_playing", player=here.name, team=own), e.line("another_name"))
         case Intent(C.MINUTES, int(minutes)):
             return _made(e, changes.with_minutes(game, minutes))
     if intent.command not in OF_THE_TEAMS:
@@ -56,6 +66,11 @@ def change(e: Evening, intent: Intent) -> Evening:
     return (
         _offer_teams(e, changes.with_teams(coming, teams)) if _ends_three(coming, teams) else _settle(e, teams, intent)
     )
+
+
+def _playing_as(game: Game, name: str) -> Player | None:
+    players = () if game.alone else seating.players_of(game.teams)
+    return next((player for player in players if seating.name_key(player.name) == seating.name_key(name)), None)
 
 
 def pawns_placed(e: Evening, positions: Mapping[TeamId, int]) -> Evening:
@@ -161,15 +176,16 @@ def _settle(e: Evening, teams: Teams, cause: Intent, *lead: str) -> Evening:
 
 def _with_joiner(e: Evening, teams: Teams, short: Team, spare: Sequence[Player], intent: Intent) -> Teams:
     game = e.game.coming
+    to = next((team.id for team in teams if team.id == intent.team), short.id)
     for player in seating.players_of(game.teams):
         if player.id in (*intent.players[:1], intent.value) or player.name in intent.names[:1]:
             if player not in spare:
                 raise Refused(Refusal.NOT_SPARE, "no team can do without this player", player.name)
-            return lineup.moved(teams, player, short.id)
+            return lineup.moved(teams, player, to)
     if not intent.names:
         raise Refused(Refusal.UNCLEAR, "nobody is named")
     ids = _ids_after(e, teams)
-    return drafts.joined(e.language, teams, seating.players_named(intent.names, ids, game.left), ids, short.id)
+    return drafts.joined(e.language, teams, seating.players_named(intent.names, ids, game.left), ids, to)
 
 
 def _ids_after(e: Evening, teams: Teams) -> seating.Ids:

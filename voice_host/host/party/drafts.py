@@ -26,6 +26,12 @@ def drafted(language: Language, game: Game, intent: Intent, ids: Ids) -> Teams:
     if not set(intent.players) <= present.keys() or team not in (None, *game.positions):
         raise Refused(Refusal.UNCLEAR, "no such player or team")
     match intent.command, [present[player] for player in intent.players], list(map(seating.tidy, intent.names)):
+        case C.JOIN, [leaver], [name]:
+            seating.check_names([*seating.names_in(teams), name])
+            (newcomer,) = seating.players_named([name], ids, game.left)
+            return lineup.renamed(lineup.swapped(teams, leaver, replace(newcomer, name=leaver.name)), newcomer.id, name)
+        case C.JOIN | C.NAMES, _, [name] if team is None and (back := _returning(game, name)):
+            return joined(language, teams, [back], ids, _former_team(game, back))
         case C.JOIN | C.NAMES, _, [_, *_] as names:
             return joined(language, teams, seating.players_named(names, ids, game.left), ids, team)
         case C.LEAVE, [_, *_], _:
@@ -61,10 +67,24 @@ def joined(language: Language, teams: Teams, newcomers: Sequence[Player], ids: I
     return seating.deal_teams([*players, *newcomers], list(language.names), ids)
 
 
+def _returning(game: Game, name: str) -> Player | None:
+    """The one who has left, and has this name in whole or in part."""
+    whole = [player for player in game.left if name_key(player.name) == name_key(name)]
+    found = whole or [player for player in game.left if name_key(name) in name_key(player.name).split()]
+    return found[0] if len(found) == 1 else None
+
+
+def _former_team(game: Game, player: Player) -> TeamId | None:
+    teams = (team for change in reversed(game.changes) for team in change.teams if player.id in team.ids)
+    return next((team.id for team in teams if team.id in game.positions and not game.alone), None)
+
+
 def agreed(agreement: Agreement, intent: Intent) -> Agreement:
     match intent:
-        case Intent(C.HOURGLASS, seconds):
-            return replace(agreement, hourglass=check_hourglass(seconds or 0))
+        case Intent(C.HOURGLASS, seconds, relative=relative):
+            return replace(agreement, hourglass=check_hourglass((seconds or 0) + agreement.hourglass * relative))
+        case Intent(C.MINUTES, int(minutes), relative=True):
+            return replace(agreement, minutes=check_minutes(minutes + (agreement.minutes or 0)))
         case Intent(C.MINUTES, int(minutes)):
             return replace(agreement, minutes=check_minutes(minutes) if minutes else None)
         case Intent(C.PACE, int(pace)) if pace in PACES:

@@ -7,14 +7,14 @@ from itertools import zip_longest
 from voice_host.game import lineup, machine
 from voice_host.game import teams as seating
 from voice_host.game.changes import is_regrouped, team_differences
-from voice_host.game.pieces import Agreement, Asked, Edit, EditKind, Player, Setup, Strictness, Teams
+from voice_host.game.pieces import Agreement, Asked, Edit, EditKind, Player, Setup, State, Strictness, Teams
 from voice_host.game.rules import Deed, Game, done, new_game, rematch
 from voice_host.host.evening import Evening, Move, Stage
-from voice_host.host.party import drafts, games
+from voice_host.host.party import drafts, games, roll, sides
 from voice_host.host.party.changes import open_form
-from voice_host.host.party.drafts import OF_THE_TEAMS
-from voice_host.host.responses import moved
-from voice_host.host.undo import undo
+from voice_host.host.party.drafts import OF_THE_AGREEMENT, OF_THE_TEAMS
+from voice_host.host.responses import moved, replied
+from voice_host.host.undo import corrections, undo
 from voice_host.host.voice import narration
 from voice_host.host.voice.edits import PACE_NAMES, edit_line, limit_lines, team_lines
 from voice_host.messages.events import SetUp
@@ -35,6 +35,8 @@ def _ask(e: Evening) -> list[str]:
 
 def _moves(e: Evening) -> Iterator[Move]:
     game, collecting = e.game, bool(e.game.teams)
+    yield from corrections(e)
+    yield e.move(C.START, _start, offered=False)
     match game.setup.question:
         case Asked.PLAYERS:
             if _has_enough(game.teams):
@@ -57,7 +59,11 @@ def _moves(e: Evening) -> Iterator[Move]:
         yield from _splits(e, game.teams) * (game.setup.question is not Asked.PLAYERS)
         yield e.move(C.NAMES, _take_names, offered=False)
     yield e.move(C.UNDO, undo)
-    yield from (e.move(each, change, offered=False) for each in (*OF_THE_TEAMS * collecting, C.MINUTES, C.HOURGLASS))
+    unasked = [
+        e.move(each, change, offered=False) for each in (*OF_THE_TEAMS * collecting, C.MINUTES, *OF_THE_AGREEMENT)
+    ]
+    unasked += [e.move(each, _regroup, offered=False) for each in sides.REGROUPING]
+    yield from (Move(replace(move.option, eager=True), move.handler) for move in unasked)
     yield e.move(C.OPEN_FORM, open_form, offered=False)
 
 
@@ -112,12 +118,30 @@ def _answered(game: Game) -> Setup:
 
 
 def _strictness(e: Evening, intent: Intent) -> Evening:
-    return _went_on(e, _answered(e.game), agreement=replace(e.game.agreement, strictness=Strictness(intent.command)))
+    agreement = replace(e.game.agreement, strictness=Strictness(intent.command))
+    return _went_on(e, _answered(e.game), e.line(f"agreed_{intent.command}"), agreement=agreement)
 
 
 def _pace(e: Evening, intent: Intent) -> Evening:
     pace = next(pace for pace, name in PACE_NAMES.items() if name == intent.command)
-    return _went_on(e, _answered(e.game), agreement=replace(e.game.agreement, pace=pace))
+    return _went_on(e, _answered(e.game), _pace_line(e, pace), agreement=replace(e.game.agreement, pace=pace))
+
+
+def _pace_line(e: Evening, pace: int) -> str:
+    return e.line(f"agreed_{PACE_NAMES[pace]}" if pace else "agreed_usual")
+
+
+def _start(e: Evening, intent: Intent) -> Evening:
+    """What has not been asked stays as it is."""
+    if e.game.setup.question is Asked.PLAYERS:
+        if len(seating.players_of(e.game.teams)) < 2:
+            return replied(e, e.line("setup_needs_players"), *_ask(e))
+        e = _formed(e, e.game.teams)
+    if e.state is not State.SETUP:
+        return e
+    agreement, open = e.game.agreement, set(e.game.setup.questions) - e.game.setup.settled
+    said = [e.line(f"agreed_{agreement.strictness}")] * (Asked.STRICTNESS in open)
+    return _went_on(e, Setup(), *said, *[_pace_line(e, agreement.pace)] * (Asked.PACE in open))
 
 
 def _rules(e: Evening, intent: Intent) -> Evening:
@@ -161,6 +185,10 @@ def _take_names(e: Evening, intent: Intent) -> Evening:
     if not names:
         raise seating.Refused(seating.Refusal.UNCLEAR, "nobody is named")
     whole = len(names) >= seating.FEWEST_PLAYERS
+    taken = [] if whole or not game.setup.named else [player.name for player in seating.players_of(game.teams)]
+    if (gap := roll.first_gap(names, taken)) is not None:
+        intent = replace(intent, names=tuple(names))
+        return roll.asked_for_name(e, _noted(e, roll.without_gaps(names, taken)), intent, gap, _take_names)
     if game.setup.question is not Asked.PLAYERS and not whole:
         members = e.language.names.values()
         numbered = [one for one in seating.players_of(game.teams) if one.name.rstrip(" 0123456789") in members]
@@ -172,6 +200,28 @@ def _take_names(e: Evening, intent: Intent) -> Evening:
     everybody = said if {one.id for one in said} & {one.id for one in present} else (*present, *said)
     teams = drafts.joined(e.language, (), everybody, ids)
     return _formed(e, teams) if whole else _went_on(e, replace(game.setup, named=True), _so_far(e, teams), teams=teams)
+
+
+def _noted(e: Evening, names: Sequence[str]) -> Evening:
+    """While the host asks for one more name."""
+    game, ids = e.game, e.game.new_ids()
+    if game.setup.question is not Asked.PLAYERS or not names:
+        return e
+    present = _in_order(game.teams)
+    said = [player for player in seating.players_named(names, ids, present) if player not in present]
+    teams = drafts.joined(e.language, (), [*present, *said], ids)
+    return _went_on(e, replace(game.setup, named=True), _so_far(e, teams), teams=teams)
+
+
+def _regroup(e: Evening, intent: Intent) -> Evening:
+    if (gap := roll.first_gap(intent.names, ())) is not None:
+        return roll.asked_for_name(e, e, intent, gap, _regroup)
+    if intent.command is C.SHUFFLE and not e.game.teams:
+        return replied(e, e.line("setup_needs_players"), *_ask(e))
+    teams = sides.regrouped(e, intent, e.game.new_ids())
+    if len(teams) == 1:
+        return _went_on(e, replace(e.game.setup, named=True), *team_lines(e.lines, teams), teams=teams)
+    return _formed(e, seating.checked(teams), named=e.game.setup.named or bool(intent.names))
 
 
 def _formed(e: Evening, teams: Teams, *, named: bool = True) -> Evening:

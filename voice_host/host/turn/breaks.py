@@ -7,7 +7,8 @@ from voice_host.game import machine
 from voice_host.game.pieces import State
 from voice_host.game.rules import Deed
 from voice_host.host.evening import CARD_STATES, IN_ROUND, Evening, Move, Question, Stage
-from voice_host.host.responses import asked, continued, saved, told
+from voice_host.host.responses import asked, continued, replied, saved, told
+from voice_host.host.timers import Timer
 from voice_host.host.troubles import USABLE, noted
 from voice_host.host.turn import rulings
 from voice_host.host.undo import undo
@@ -32,7 +33,8 @@ PAUSED = Stage(lambda e: [e.line("paused")], _paused, breaks=False)
 def pausing(e: Evening) -> list[Move]:
     """To an outcome that is about to stand, "wait" is a protest."""
     commands = (C.PAUSE,) if e.state is State.CONFIRMING else (C.PAUSE, C.WAIT)
-    return [e.move(command, _take_a_break, offered=command is C.PAUSE) for command in commands]
+    moves = [e.move(command, _take_a_break, offered=command is C.PAUSE) for command in commands]
+    return [*moves, e.move(C.NOT_READY, _take_time, offered=False)] if e.state in CARD_STATES else moves
 
 
 def quitting(e: Evening) -> Move:
@@ -72,6 +74,12 @@ def left(e: Evening, intent: Intent | None = None) -> Evening:
 
 def _take_a_break(e: Evening, intent: Intent) -> Evening:
     return _pause(replace(e, lines=e.lines.after(e.lines.once("teach_pause"))))  # they know it
+
+
+def _take_time(e: Evening, intent: Intent) -> Evening:
+    """The card stays where it is."""
+    key = "ask_phrase" if e.state is State.CHOOSING_PHRASE else "take_your_time"
+    return replied(replace(e, timers=e.timers.without(Timer.LIMIT)), e.line(key))
 
 
 def _pause(e: Evening, *lines: str) -> Evening:

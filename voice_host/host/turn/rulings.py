@@ -8,7 +8,7 @@ from voice_host.game import machine
 from voice_host.game.pieces import Mode, Outcome, State, TeamId, Teams
 from voice_host.game.rules import Deed
 from voice_host.host.evening import Evening, Move, Question, Stage
-from voice_host.host.responses import asked, card_put_away, doing, moved, replied, reprompted, saved
+from voice_host.host.responses import asked, card_put_away, doing, moved, replied, reprompted, saved, told
 from voice_host.host.timers import Timer
 from voice_host.host.turn import card
 from voice_host.host.undo import reopened
@@ -18,16 +18,22 @@ from voice_host.messages.events import Heard
 from voice_host.messages.intents import Command, Intent
 from voice_host.words.commands import Context, claims, option
 from voice_host.words.language import Language
-from voice_host.words.understanding import understand
+from voice_host.words.understanding import is_confession, understand
 
 C = Command
 _CONFIRMATION, _PROTEST, _DOUBT, _CONTRADICTION = 3.0, 15.0, 3.0, 5.0
 OUTCOMES = {
     C.ACCEPT: Outcome.GUESSED,
     C.FOUL: Outcome.FOUL,
+    C.CONFESS: Outcome.FOUL,
     C.GIVE_UP: Outcome.NO_POINTS,
     C.REJECT: Outcome.NO_POINTS,
     C.NOBODY: Outcome.NO_POINTS,
+}
+_AGAINST = {
+    Outcome.GUESSED: (C.FOUL, C.CONFESS, C.REJECT),
+    Outcome.FOUL: (C.NO_FOUL, C.ACCEPT),
+    Outcome.NO_POINTS: (C.ACCEPT,),
 }
 
 # While the sand runs
@@ -45,6 +51,7 @@ def _start(e: Evening) -> list[str]:
 def _performing(e: Evening) -> Iterator[Move]:
     for command in (C.ACCEPT, C.FOUL, C.GIVE_UP):
         yield e.move(command, lambda e, said: ended(e, OUTCOMES[said.command]), main=True)
+    yield e.move(C.CONFESS, lambda e, _: ended(e, Outcome.FOUL), main=True, offered=False)
     if e.peeking:
         yield e.move(C.READY, card.peek_ended)
     yield e.move(C.SHOW_CARD, card.show_again)
@@ -60,7 +67,11 @@ def listened(e: Evening, heard: Heard, *, late: bool = False) -> tuple[Evening, 
     describing = e.play.round.mode is Mode.DESCRIBE
     words, verdict = (e.notes.words.with_slips(heard) if describing else e.notes.words).after(heard)
     e = replace(e, notes=replace(e.notes, words=words))
-    return (ended(e, Outcome.GUESSED, *[e.line("slip")] * describing), True) if verdict == "guess" else (e, False)
+    if verdict != "guess":
+        return e, False
+    if is_confession(e.language, heard.text):
+        return ended(e, Outcome.FOUL), True
+    return ended(e, Outcome.GUESSED, *[e.line("slip")] * describing), True
 
 
 def doubted(e: Evening, command: Command) -> Evening:
@@ -92,12 +103,21 @@ def ended(e: Evening, outcome: Outcome, *lines: str) -> Evening:
 
 def _confirming(e: Evening) -> Iterator[Move]:
     outcome, held = e.play.outcome, e.notes.protested
+    if outcome is Outcome.FOUL:  # "correct" then agrees with the foul
+        yield e.move(C.LET_STAND, let_stand, main=held, offered=False)
+        yield from [e.move(C.YES, let_stand, main=True, offered=False)] * (not held)
     for command in (C.ACCEPT, C.FOUL, C.REJECT):
         yield e.move(command, _judge, main=True)
-    if outcome:
+    if outcome and outcome is not Outcome.FOUL:
         yield e.move(C.LET_STAND, let_stand, main=held, offered=False)
+    if outcome is not Outcome.NO_POINTS:
+        yield e.move(C.CONFESS, _judge, main=True, offered=False)
+    yield e.move(C.NO_FOUL, _no_foul, main=outcome is Outcome.FOUL, offered=False)
+    if outcome is Outcome.GUESSED and e.play.is_open:  # the claim need not wait for the question
+        claimed = claims(e.language, e.game.teams)
+        yield from (Move(replace(each, main=False, offered=False), _claim) for each in claimed)
     # A bare "yes!" is the other team's cheer after the horn, and no answer to "Accept, foul or reject?".
-    if outcome and outcome is not Outcome.NO_POINTS and not held:
+    if outcome is Outcome.GUESSED and not held:
         yield e.move(C.YES, let_stand, offered=False)
     yield e.move(C.PROTEST, _object, offered=may_protest(e))
     yield e.move(C.UNDO, _object, offered=False)
@@ -132,6 +152,15 @@ def protested(e: Evening) -> Evening:
 
 def _object(e: Evening, intent: Intent) -> Evening:
     return protested(e) if may_protest(e) else replied(e, e.line("ask_ruling"))
+
+
+def _no_foul(e: Evening, intent: Intent) -> Evening:
+    """It takes a foul back, and answers "Guessed, or foul?"."""
+    if e.play.outcome is Outcome.GUESSED:
+        return let_stand(e)
+    if e.play.outcome is not Outcome.FOUL:
+        return _object(e, intent)
+    return told(_judge(e, Intent(C.REJECT)), e.line("no_foul"))
 
 
 def _judge(e: Evening, intent: Intent) -> Evening:
@@ -179,10 +208,12 @@ def _without_number_names(language: Language, teams: Teams) -> Teams:
 
 def _claim(e: Evening, intent: Intent) -> Evening:
     game = e.game
+    if intent.value is None and e.state is State.CONFIRMING:
+        return e
     if intent.value is None:
         choices = e.lines.listing(narration.claim_choices(e.lines, game, "team_number"), "or")
         return replied(replace(e, notes=replace(e.notes, number_asked=True)), e.line("ask_number", choices=choices))
-    if game.alone and game.teams[intent.value].id == game.turn:
+    if (game.alone and game.teams[intent.value].id == game.turn) or intent.named == (game.demonstrator.id,):
         return replied(e, e.line("not_the_demonstrator", player=game.demonstrator.name))
     return _ruled(e, Outcome.GUESSED, game.teams[intent.value].id)
 
@@ -210,10 +241,19 @@ def is_fresh(e: Evening) -> bool:
 def contradicts(e: Evening, command: Command) -> bool:
     if not is_fresh(e):
         return False
-    return command in ((C.FOUL, C.REJECT) if e.game.rulings[-1].outcome is Outcome.GUESSED else (C.ACCEPT,))
+    return command in _AGAINST[e.game.rulings[-1].outcome]
 
 
 def contradictions(e: Evening) -> list[Move]:
-    """The shouts that take a fresh ruling back."""
-    shouts = [command for command in (C.ACCEPT, C.FOUL, C.REJECT) if contradicts(e, command)]
-    return [e.move(command, lambda e, _: reopened(e, "reopened"), offered=False) for command in shouts]
+    """The shouts that take a fresh ruling back. Later they need "host", until the game has moved on."""
+    if e.game.last_deed is not Deed.RULING:
+        return []
+    shouts = (e.move(command, _overruled, offered=False) for command in _AGAINST[e.game.rulings[-1].outcome])
+    return [Move(replace(move.option, needs_host=not is_fresh(e)), move.handler) for move in shouts]
+
+
+def _overruled(e: Evening, intent: Intent) -> Evening:
+    """A shout only opens the ruling again. What the host is told in so many words takes its place."""
+    e = reopened(e, "reopened")
+    is_plain = intent.addressed and intent.command in (C.ACCEPT, C.FOUL, C.CONFESS)
+    return _ruled(e, OUTCOMES[intent.command]) if is_plain else e

@@ -3,19 +3,26 @@
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 
-from voice_host.game.pieces import State
+from voice_host.game.pieces import Asked, State
 from voice_host.game.rules import START
+from voice_host.game.teams import players_of
 from voice_host.host.evening import Evening, Handler, Manner, Move
 from voice_host.host.responses import doing, replied
 from voice_host.host.timers import Timer
 from voice_host.host.voice import narration
+from voice_host.host.voice.edits import team_lines
 from voice_host.messages.effects import SetVolume
 from voice_host.messages.intents import Command, Intent, Topic
 
 C = Command
 _VOLUME_STEP, _QUIETEST, _LOUDEST = 20, 10, 100
 _OTHER_WHEN_ALONE = (Topic.OPEN_ROUND, Topic.BUMP, Topic.JUDGES)
-_UNLISTED = (C.LEADER, C.WHOSE_TURN, C.DISTANCE, C.EXPLAIN)  # another command tells the same
+_UNLISTED = (C.LEADER, C.WHOSE_TURN, C.DISTANCE, C.EXPLAIN, C.ROSTER, C.LAST_TURN, C.NEVER_MIND)
+_ASKED_ABOUT: dict[Asked | None, Topic] = {
+    Asked.PLAYERS: Topic.PLAYERS,
+    Asked.STRICTNESS: Topic.STRICTNESS,
+    Asked.PACE: Topic.PACE,
+}
 
 
 def moves(e: Evening) -> Iterator[Move]:
@@ -39,7 +46,26 @@ def _leader(e: Evening) -> list[str]:
 
 def _whose_turn(e: Evening) -> list[str]:
     key = "whose_turn_over" if e.game.winners else "whose_turn_alone" if e.game.alone else "whose_turn"
-    return [e.line(key, player=e.game.demonstrator.name, team=e.game.playing.name)]
+    player, mode = e.game.demonstrator.name, e.play.round.mode if e.play.round else e.game.mode
+    does = [e.line("picked", player=player, does=e.line(f"does_{mode}"))] if mode and not e.game.winners else []
+    return [e.line(key, player=player, team=e.game.playing.name), *does]
+
+
+def _roster(e: Evening, intent: Intent) -> Evening:
+    teams = e.game.coming.teams
+    if e.play.phase is State.SETUP and e.game.setup.question is Asked.PLAYERS:
+        names = e.lines.listing([player.name for player in players_of(teams)])
+        return replied(e, e.line("setup_names_so_far", names=names) if teams else e.line("roster_none"))
+    asked = tuple(team for team in teams if team.id == intent.team and not e.game.coming.alone)
+    return replied(e, *team_lines(e.lines, asked or teams))
+
+
+def _last_turn(e: Evening) -> list[str]:
+    if not e.game.rulings:
+        return [e.line("last_turn_none")]
+    last = e.game.rulings[-1]
+    phrase = [e.line("phrase_was", phrase=last.round.phrase.text)] if last.round.phrase and not e.play.round else []
+    return [e.line(f"last_turn_{last.outcome}"), *phrase, f"{narration.standing(e.lines, e.game)}."]
 
 
 def _distance(e: Evening) -> list[str]:
@@ -71,6 +97,8 @@ def _rule_in_play(e: Evening) -> list[str]:
 
 
 def _explain(e: Evening, intent: Intent) -> Evening:
+    about = _ASKED_ABOUT.get(e.game.setup.question) if intent.command is C.EXPLAIN else None
+    intent = replace(intent, topic=intent.topic or about)
     match intent.topic:
         case None:
             return replied(e, *(_rule_in_play(e) * (e.state is not State.PAUSED) or narration.rules(e.lines, e.game)))
@@ -109,10 +137,13 @@ ABOUT_THE_GAME: dict[Command, Handler] = {
     C.LEADER: _about_the_game(_leader),
     C.WHOSE_TURN: _about_the_game(_whose_turn),
     C.DISTANCE: _about_the_game(_distance),
+    C.LAST_TURN: _about_the_game(_last_turn),
     C.TIME: _time,
 }
 AT_ANY_TIME: dict[Command, Handler] = {
     C.REPEAT: _repeat,
+    C.ROSTER: _roster,
+    C.NEVER_MIND: lambda e, _: replied(e, e.line("never_mind")),
     C.RULES: _explain,
     C.EXPLAIN: _explain,
     C.LOUDER: _volume,

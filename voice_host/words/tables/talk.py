@@ -17,6 +17,7 @@ class TemplatesTable:
     alone: Texts = ()
     answers: Texts = ()
     after_host: Texts = ()
+    unsure: Texts = ()
     remarks: Texts = ()
 
 
@@ -44,6 +45,8 @@ class TalkTable:
     asides: Texts = ()
     prefaces: Texts = ()
     corrections: Texts = ()
+    restatements: Texts = ()
+    retractions: Texts = ()
     doubts: Texts = ()
     # Words with spaces between them.
     joining: str = ""
@@ -59,6 +62,19 @@ class TalkTable:
     about_host: str = ""
     not_names: str = ""
     first_names: str = ""
+    kin: str = ""
+    titles: str = ""
+    relations: str = ""
+    owning: str = ""
+    selves: str = ""
+    belonging: str = ""
+    contrasts: str = ""
+    apologies: str = ""
+    also: str = ""
+    amounts: str = ""
+    weighty: str = ""
+    wondering: str = ""
+    alike: Texts = ()
 
     name_endings: Rules = ()
     nominatives: Rules = ()

@@ -1,0 +1,257 @@
+"""What a divided utterance means. It is a command only if all of it is accounted for, and otherwise a reading."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from itertools import pairwise
+
+from voice_host.messages.intents import Command, Intent
+from voice_host.words.new_names import is_kin
+from voice_host.words.parsing import Parser, PartRole, SentencePart
+from voice_host.words.phrasebook import keys_of
+
+C = Command
+
+_SHORT_CLAUSE, _TELLING, _SHORT_ANSWER = 4, 3, 8  # words
+_QUESTIONS = {C.SCORE, C.LEADER, C.WHOSE_TURN, C.DISTANCE, C.TIME, C.REPEAT, C.HELP, C.RULES, C.EXPLAIN, C.HINT}
+_QUESTIONS |= {C.ROSTER, C.LAST_TURN}
+# Of two that are said together, the earlier here is meant: "they got it, but he said the word".
+_PRECEDENCE = (C.CONFESS, C.FOUL, C.REJECT, C.CLAIM, C.NOBODY, C.ACCEPT, C.NO_FOUL, C.PROTEST, C.NO, C.LEADER)
+# With a question mark these only ask about the command: "Foul?", "Ready?", "Bob has left?"
+_RULINGS = {C.ACCEPT, C.FOUL, C.NO_FOUL, C.CONFESS, C.GIVE_UP, C.REJECT, C.CLAIM, C.LET_STAND, C.NOBODY}
+_NEVER_ASKED = {*_RULINGS, C.UNCLEAR_CLAIM, C.UNDO, C.YES, C.NO, C.NOT_READY}
+_NEVER_ASKED |= {C.READY, C.RESUME, C.QUIT, C.NAMES, C.JOIN, C.LEAVE, C.RENAME, C.PLAYER, C.LAST_ROUND}
+# These cost nothing if they are wrong, or are shouted amid other talk by their nature.
+_LIGHT = {*_QUESTIONS, *_RULINGS, C.UNCLEAR_CLAIM, C.PROTEST, C.PAUSE, C.WAIT, C.NOT_READY, C.YES, C.NO, C.QUIT}
+_LIGHT |= {C.LOUDER, C.QUIETER, C.EXPLAIN_MORE, C.TALK_LESS, C.NEVER_MIND, C.SHOW_CARD, C.OPEN_FORM}
+_OF_A_TURN = {C.DECK, C.PHRASE, C.READY, C.NEW_CARD, C.RESUME, C.PLAY_AGAIN, C.PLAYER, C.UNDO}
+_GIVEN_ONCE = {C.MINUTES, C.HOURGLASS, C.PACE, C.STRICTNESS, C.PLAYERS, C.TEAMS, C.DECK, C.PHRASE, C.STAND_IN}
+_ONE_QUESTION = ({C.EXACT, C.NORMAL, C.LOOSE}, {C.SHORT, C.NORMAL, C.LONG})
+
+
+def unsure(*readings: Intent) -> Intent:
+    return Intent(C.NOT_UNDERSTOOD, readings=readings)
+
+
+def is_clear(intent: Intent | None) -> bool:
+    return intent is not None and intent.command is not C.NOT_UNDERSTOOD
+
+
+def is_change(command: Command | None) -> bool:
+    """Several of these may be asked for in one breath."""
+    return command is not None and command not in _LIGHT and command not in _OF_A_TURN
+
+
+def chained(intents: Sequence[Intent]) -> Intent:
+    first, *others = (each for intent in intents for each in (replace(intent, then=()), *intent.then))
+    return replace(first, then=tuple(others))
+
+
+def meaning(parser: Parser, exact: bool = False) -> Intent | None:
+    """`exact` allows no word that the templates do not name."""
+    given = [part for part in parser.parts if part.intent and not _is_asked(parser, part)]
+    intent = _choose(parser, given)
+    if not intent or (exact and any(part.loose or part.role is PartRole.OTHER for part in parser.parts)):
+        return None
+    if intent.readings:
+        return intent if parser.addressed else None
+    meant = {each.command for each in (intent, *intent.then)}
+    own = [part for part in given if part.intent in (replace(intent, then=()), *intent.then)] or given
+    if is_taken_back(parser, own[-1].end) and intent.command not in _LIGHT:
+        return Intent(C.NEVER_MIND) if parser.addressed and parser.allows(C.NEVER_MIND) else None
+    if not all(_may_stand(parser, part, intent.command, own) for part in parser.parts):
+        return None
+    if rivalled := next((part for part in own if part.rivals and meant - _LIGHT), None):
+        steps = (replace(intent, then=()), *intent.then)
+        others = (chained([rival if one == rivalled.intent else one for one in steps]) for rival in rivalled.rivals)
+        return unsure(intent, *others)
+    if intent.command is C.NAMES and not any(part.sure for part in own) and not parser.addressed:
+        return _bare_names(parser, intent, own)
+    is_open = meant - _LIGHT and ((parser.is_cut and parser.addressed) or _leaves_over(parser, intent, own))
+    return unsure(intent) if is_open or any(part.doubtful for part in own) else intent
+
+
+def best_reading(parser: Parser) -> Intent | None:
+    """Of an utterance with words left over in the command's own clause. A question is simply answered."""
+    talk, said = parser.language.talk, parser.said
+    given = [part for part in parser.scraps if part.intent and not (part.slight or part.misheard)]
+    if not parser.addressed:  # only an answer in words can be told from chatter, and only in the set-up
+        answers = set().union(*_ONE_QUESTION)
+        is_plain = len(said) <= _SHORT_ANSWER and not any(map(parser.is_strange, range(len(said))))
+        given = [part for part in given if part.command in answers and is_plain]
+    if not (best := max(given, key=lambda part: part.end - part.start - len(part.unread), default=None)):
+        return None
+    left = [part.start for part in parser.scraps if part.role is PartRole.OTHER]
+    covered, intent = best.end - best.start - len(best.unread), best.intent
+    if not intent or any(parser.is_among(place, talk.denials) for place in left):
+        return None
+    if best.command in _QUESTIONS and covered >= _TELLING:
+        return intent
+    is_supposed = any(parser.is_among(place, talk.conditions) for place in left if place < best.start)
+    is_a_scrap = covered == 1 and (intent.value is not None or best.command in (C.NAMES, C.CLAIM) or len(left) > 4)
+    if is_supposed or is_a_scrap or best.command in (C.YES, C.NO, C.NEVER_MIND, C.UNCLEAR_CLAIM, C.PROTEST):
+        return None
+    return unsure(intent, *best.rivals)
+
+
+def is_taken_back(parser: Parser, place: int) -> bool:
+    """Whether the words from here on end with "never mind", or the like."""
+    retractions, size = parser.language.talk.retractions, len(parser.said)
+    closing = (part for part in reversed(parser.parts) if part.role is not PartRole.FILLER)
+    ends = {size, next(closing, parser.parts[-1]).end}
+    return any(not ends.isdisjoint(parser.ends(retractions, each)) for each in range(place, size))
+
+
+def _bare_names(parser: Parser, intent: Intent, own: Sequence[SentencePart]) -> Intent | None:
+    """With nothing to say that it is a player's, one name may be a call or an order: "Mum!", "Guinness please"."""
+    talk, doubtful = parser.language.talk, any(part.doubtful for part in own)
+    leading = (place for place in range(own[0].start) if not parser.is_among(place, talk.greetings, talk.joining))
+    following = (place for place in range(own[-1].end, len(parser.said)) if not parser.is_among(place, talk.also))
+    is_alone = next(leading, None) is None and next(following, None) is None
+    if len(intent.names) > 1:
+        return unsure(intent) if doubtful else intent
+    if not is_alone:
+        return None if doubtful or is_kin(parser.language, intent.names[0]) else unsure(intent)
+    is_call = "!" in parser.said[-1].after and is_kin(parser.language, intent.names[0])
+    return unsure(intent) if doubtful or is_call else intent
+
+
+def _leaves_over(parser: Parser, intent: Intent, own: Sequence[SentencePart]) -> bool:
+    """Whether words that could alter the command were not read, or gave one that is not obeyed."""
+    if not (parser.addressed or is_change(intent.command)) or (parser.awaits(intent.command) and not parser.addressed):
+        return False
+    for part in parser.parts:
+        dropped = part.intent and part not in own and not part.slight and part.command not in _LIGHT
+        unread: Iterable[int] = range(part.start, part.end) if part.role is PartRole.OTHER else part.unread
+        if part.role is PartRole.REMARK and intent.command in part.supports and not is_change(intent.command):
+            continue
+        if _matters(parser, list(unread), intent) or (dropped and not _is_corrected(parser, part, own[-1])):
+            return True
+    return False
+
+
+def _matters(parser: Parser, places: Sequence[int], intent: Intent) -> bool:
+    talk = parser.language.talk
+    if not places:
+        return False
+    contrasts = parser.is_among(places[0], talk.contrasts) and len(places) <= _TELLING  # "Gus has left, not Bob"
+    if contrasts and any(parser.begins("{side}|{number}", place) for place in places[1:]):
+        return False
+    is_plain = len(places) <= _SHORT_CLAUSE and not any(map(parser.is_strange, places))
+    return any(
+        parser.is_number(place)
+        or parser.is_among(place, talk.weighty)
+        or (parser.is_among(place, talk.denials) and is_plain)
+        or (is_change(intent.command) and parser.begins("{side}", place))
+        for place in places
+    )
+
+
+def _may_stand(parser: Parser, part: SentencePart, meant: Command, own: Sequence[SentencePart]) -> bool:
+    """Whether a part leaves alone the command that the parts in `own` give."""
+    clause = parser.clause(part)
+    apart = not any(other.intent and other.start < clause.stop and other.end > clause.start for other in parser.parts)
+    sure = parser.addressed or any(each.sure and not each.slight for each in own)
+    if part.role is PartRole.ASIDE and parser.guessing:  # "I think, foul" rules, and "I think foul" may be a guess
+        return sure or apart
+    if part.role not in (PartRole.REMARK, PartRole.OTHER):
+        return True
+    doubted = any(
+        clause.stop in parser.ends(parser.language.talk.doubts, place) for place in (clause.start, part.start)
+    )
+    if (doubted and meant not in _QUESTIONS) or all(each.misheard for each in own):
+        return False
+    # One strange word beside an awaited answer is an oath or a pet name: "Blimey, five". Beside a name, it is talk.
+    answered = parser.awaits(meant) and not (parser.guessing or all(each.slight for each in own))
+    oath = len(clause) == 1 and not parser.is_number(part.start) and meant not in (C.CLAIM, C.NAMES, C.PLAYER)
+    against_the_clock = meant in (C.WAIT, C.NOT_READY) and parser.allows(C.NOT_READY)
+    return meant in part.supports or (apart and (sure or against_the_clock or (answered and oath)))
+
+
+def _is_asked(parser: Parser, part: SentencePart) -> bool:
+    """Whether it is a question about the command, as "foul, right?" is, and no request, as "can we go on?" is."""
+    said, talk = parser.said, parser.language.talk
+    start = parser.clause(part).start
+    until = part.start if part.command in _RULINGS else part.end
+    # "Can you accept that?" asks for a ruling, but "can we accept that?" asks about one.
+    requests = keys_of(parser.language, talk.you if part.command in _RULINGS else talk.requests)
+    wonders = part.command in (C.DECK, C.PHRASE) and any(parser.is_among(p, talk.wondering) for p in range(part.end))
+    if not (wonders or part.command in _NEVER_ASKED) or any(token.key in requests for token in said[start:until]):
+        return False
+    if part.command in _RULINGS and said[start].key in keys_of(parser.language, parser.language.talk.asking):
+        return True
+    later = (other for other in parser.parts if other.start >= part.end)
+    end = next((other.start for other in later if not (other.slight or other.role is PartRole.FILLER)), len(said))
+    marks = (mark for token in said[part.end - 1 : end] for mark in token.after if mark in "?!.")
+    return next(marks, "") == "?"
+
+
+def _choose(parser: Parser, given: Sequence[SentencePart]) -> Intent | None:
+    """The command that is meant, if that is clear."""
+
+    def weight(part: SentencePart) -> tuple[bool, bool]:
+        vague = part.command is C.UNCLEAR_CLAIM or (part.loose and part.command not in _PRECEDENCE)
+        return not part.slight and part.command is not C.NEVER_MIND, not vague or is_change(part.command)
+
+    if any(part.command is C.NO for part in given):  # "no, go ahead"
+        given = [part for part in given if part.slight or part.command is not C.YES]
+    # "Wait, what was that?" must hold the ruling.
+    greetings = keys_of(parser.language, parser.language.talk.greetings)
+    if any(part.command is C.PROTEST and parser.said[part.start].key not in greetings for part in given):
+        given = [part for part in given if part.command not in _QUESTIONS]
+    if any(part.command is not C.NEVER_MIND for part in given):
+        given = [part for part in given if part.command is not C.NEVER_MIND]
+    rivals = [part for part in given if weight(part) == max(map(weight, given))]
+    for earlier, later in pairwise(rivals):
+        if earlier.intent == later.intent or earlier.command is later.command is C.NAMES:
+            continue
+        if _is_corrected(parser, earlier, later):
+            rivals = rivals[rivals.index(later) :]
+        elif parser.guessing or _run_together(parser, earlier, later):
+            return None
+    if not rivals:
+        return None
+    named = [part.command for part in rivals]
+    if any(map(is_change, named)) and len({part.intent for part in rivals}) > 1:
+        return _in_turn(parser, rivals)
+    acts = (each for each in reversed(named) if each not in _QUESTIONS)
+    chosen = next((each for each in _PRECEDENCE if each in named), None) or next(acts, named[-1])
+    meant = [(part.intent, part.sure) for part in rivals if part.intent and part.command is chosen]
+    intents = [intent for intent, sure in meant if sure] or [intent for intent, _ in meant]
+    if len(set(intents)) == 1 or chosen in _QUESTIONS:
+        return intents[0]
+    return Intent(C.UNCLEAR_CLAIM) if chosen is C.CLAIM else None
+
+
+def _in_turn(parser: Parser, parts: Sequence[SentencePart]) -> Intent | None:
+    """Several commands are all obeyed, unless they answer one question twice, or one is a mere number."""
+    intents = list(dict.fromkeys(part.intent for part in parts if part.intent))
+    if lists := [intent for intent in intents if intent.command is C.NAMES]:
+        names = Intent(C.NAMES, names=tuple(name for each in lists for name in each.names))
+        intents = list(dict.fromkeys(names if each in lists else each for each in intents))
+        if len(names.names) > 1:  # they say how many there are
+            intents = [each for each in intents if each.command is not C.PLAYERS or each.value != len(names.names)]
+    commands = [intent.command for intent in intents]
+    twice = any(commands.count(each) > 1 for each in _GIVEN_ONCE)
+    if twice and len(sure := {part.intent for part in parts if part.sure}) == 1 and len(set(commands)) == 1:
+        return sure.pop()
+    if twice or any(len(answers.intersection(commands)) > 1 for answers in _ONE_QUESTION):
+        return unsure(*reversed(intents))
+    if any(part.command in (C.DECK, C.PHRASE, C.PLAYER) and not part.sure for part in parts):
+        return unsure(*(each for each in intents if is_change(each.command)))
+    return chained(intents)
+
+
+def _is_corrected(parser: Parser, earlier: SentencePart, later: SentencePart) -> bool:
+    talk, between = parser.language.talk, range(earlier.end, later.start + 1)
+    adds = any(parser.is_among(place, talk.also, talk.joining) for place in between)
+    if adds and is_change(earlier.command) and is_change(later.command):  # "add Marta, oh wait, and Bob has left"
+        return False
+    return any(parser.ends(talk.corrections, place) for place in between)
+
+
+def _run_together(parser: Parser, earlier: SentencePart, later: SentencePart) -> bool:
+    """Two commands in one clause, one of them a mere word, are a sentence that no template knows: "skip time"."""
+    parted = any(token.ends_clause for token in parser.said[earlier.end - 1 : later.start])
+    joined = any(parser.is_among(place, parser.language.talk.joining) for place in range(earlier.end, later.start))
+    both = joined and (is_change(earlier.command) or is_change(later.command))
+    return not (parted or both or earlier.slight or (earlier.sure and later.sure))
