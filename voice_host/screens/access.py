@@ -22,6 +22,7 @@ class Access:
     address: str | None = None  # that phones were given
     tokens: Mapping[str, str] = field(default_factory=lambda: {door: new_token() for door in _DOORS}, repr=False)
     seats: Sequence[Seat] = field(default=(), repr=False)
+    secure_port: int | None = None
 
 
 def write_access(access: Access) -> str:
@@ -30,6 +31,7 @@ def write_access(access: Access) -> str:
         {
             "port": access.port,
             "card_port": access.card_port,
+            "secure_port": access.secure_port,
             "address": access.address,
             "tokens": access.tokens,
             "seats": [
@@ -52,6 +54,7 @@ def read_access(text: str | None) -> Access:
             kept["address"],
             {door: str(kept["tokens"][door]) for door in _DOORS},
             [Seat(Visitor(token, address), Player(PlayerId(id), name)) for name, token, address, id in seats],
+            int(kept.get("secure_port") or 0) or None,
         )
     except (ValueError, LookupError, TypeError, AttributeError):
         return Access()

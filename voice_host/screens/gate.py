@@ -1,10 +1,12 @@
-"""The listening sockets, and the limits on connections, which apply before a byte of HTTP is read."""
+"""The listening sockets, and the limits on connections, which apply before a byte of HTTP or TLS is read."""
 
 import asyncio
 import errno
 import socket
+import ssl
 from collections.abc import Callable
 from typing import cast
+from weakref import WeakKeyDictionary
 
 from voice_host.screens import limits
 from voice_host.screens.address import LOOPBACK
@@ -41,17 +43,22 @@ def remote_address(transport: asyncio.BaseTransport) -> str | None:
 
 
 class Gate:
-    def __init__(self, serve: Callable[[], asyncio.Protocol]) -> None:
-        self._serve = serve
+    """`context_for` gives the TLS context for one of this machine's addresses. It may block."""
+
+    def __init__(self, serve: Callable[[], asyncio.Protocol], context_for: Callable[[str], ssl.SSLContext]) -> None:
+        self._serve, self._context_for = serve, context_for
+        self._handshakes: set[asyncio.Task[None]] = set()
+        self._carriers = WeakKeyDictionary[asyncio.Transport, asyncio.Transport]()  # of those with TLS
         self._open: dict[asyncio.Transport, str | None] = {}
         self._deadlines: dict[asyncio.Transport, asyncio.TimerHandle] = {}
         self._arrivals: dict[str, limits.Allowance] = {}
 
-    def protocol(self) -> asyncio.Protocol:
-        return _Arrival(self._admit)
+    def protocol(self, *, secure: bool) -> asyncio.Protocol:
+        return _Arrival(lambda transport: self._admit(transport, secure))
 
     def allow(self, transport: asyncio.Transport, seconds: float) -> None:
         """Every connection has a deadline. This puts a new one in its place."""
+        transport = self._carriers.get(transport, transport)
         if earlier := self._deadlines.get(transport):
             earlier.cancel()
         self._deadlines[transport] = asyncio.get_running_loop().call_later(seconds, self._expire, transport)
@@ -60,7 +67,7 @@ class Gate:
         for transport in self._open:
             transport.abort()
 
-    def _admit(self, transport: asyncio.Transport) -> None:
+    def _admit(self, transport: asyncio.Transport, secure: bool) -> None:
         self._open = {other: address for other, address in self._open.items() if not other.is_closing()}
         address = remote_address(transport)
         if not self._has_room(address):
@@ -68,9 +75,33 @@ class Gate:
             return
         self._open[transport] = address
         self.allow(transport, limits.REQUEST_SECONDS)
+        if secure:
+            self._handshakes.add(handshake := asyncio.create_task(self._shake_hands(transport)))
+            handshake.add_done_callback(self._handshakes.remove)
+        else:
+            self._hand_over(transport)
+
+    async def _shake_hands(self, carrier: asyncio.Transport) -> None:
+        carrier.pause_reading()
+        early = _EarlyData()
+        try:
+            context = await asyncio.to_thread(self._context_for, carrier.get_extra_info("sockname")[0])
+            if carrier.is_closing():
+                return
+            transport = await asyncio.get_running_loop().start_tls(carrier, early, context, server_side=True)
+        except OSError:  # as when a browser hangs up to show its warning
+            transport = None
+        if transport is None or carrier.is_closing():
+            carrier.abort()
+            return
+        self._carriers[transport] = carrier
+        self._hand_over(transport).data_received(early.data)
+
+    def _hand_over(self, transport: asyncio.Transport) -> asyncio.Protocol:
         protocol = self._serve()
         transport.set_protocol(protocol)
         protocol.connection_made(transport)
+        return protocol
 
     def _has_room(self, address: str | None) -> bool:
         addresses = list(self._open.values())
@@ -88,6 +119,15 @@ class Gate:
         del self._deadlines[transport]
         if not transport.is_closing() or transport.get_write_buffer_size():
             transport.abort()
+
+
+class _EarlyData(asyncio.Protocol):
+    """Holds a request that came with the end of the handshake, before `start_tls` returned."""
+
+    data = b""
+
+    def data_received(self, data: bytes) -> None:
+        self.data += data
 
 
 class _Arrival(asyncio.Protocol):

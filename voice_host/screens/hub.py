@@ -6,6 +6,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
+from voice_host.game.pieces import PlayerId
 from voice_host.messages.events import CardShown, Joined, PawnsPlaced, Post, SetUp, Tapped
 from voice_host.messages.scene import Scene
 from voice_host.screens import limits
@@ -46,6 +47,7 @@ class Hub:
         self._presence = Presence(post)
         self._drawing = Drawing(post)
         self._level = 0.0
+        self._lending: frozenset[PlayerId] = frozenset()
         self._leaving = False
 
     def show(self, scene: Scene) -> None:
@@ -70,6 +72,14 @@ class Hub:
             for client in self._clients:
                 if client.screen is not Screen.PHONE:
                     client.stale.set()
+
+    def show_lending(self, players: frozenset[PlayerId]) -> None:
+        if players != self._lending:
+            self._lending = players
+            self._changed()
+
+    def seat_of(self, device: Visitor) -> PlayerId | None:
+        return self._seats.role(device).player
 
     def pulse(self) -> None:
         """A page must notice a dead link, to hide its card. Its answers show that it is still there."""
@@ -162,7 +172,11 @@ class Hub:
                 "refusal": seats.refusal(device),
             }
         present = {self._role(other).player for other in self._clients}
-        return {"taken": seats.taken(), "present": [player for player in seats.taken() if player in present]}
+        return {
+            "taken": seats.taken(),
+            "present": [player for player in seats.taken() if player in present],
+            "lending": [player for player in seats.taken() if player in self._lending],
+        }
 
     def _seat(self, device: Visitor, message: Sit | Joined | Withdraw) -> None:
         match message:

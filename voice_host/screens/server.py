@@ -8,6 +8,8 @@ import socket
 import threading
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
+from functools import partial
+from pathlib import Path
 from typing import Any
 
 from aiohttp import web
@@ -16,11 +18,13 @@ from voice_host.messages.events import AccessChanged, AddressMoved, Post
 from voice_host.messages.scene import Scene
 from voice_host.screens import address
 from voice_host.screens.access import read_access, write_access
+from voice_host.screens.certificates import Certificates
 from voice_host.screens.gate import Gate, listen, listen_again
 from voice_host.screens.hub import Hub
+from voice_host.screens.lending import Feed, Lending
 from voice_host.screens.pages import dead_end, page
 from voice_host.screens.seats import Seat
-from voice_host.screens.site import Door, Site
+from voice_host.screens.site import SECURE_DOOR, Door, Site
 from voice_host.screens.view import Screen
 
 _TICK_SECONDS = 0.1
@@ -33,9 +37,10 @@ _log.addHandler(logging.NullHandler())
 
 
 class Screens:
-    """Binds at once, or raises BadInput, and serves from its own thread. `post` and `level` are called from there.
+    """Binds at once, or raises BadInput, and serves from its own thread. It calls `post`, `level` and `feed` there.
 
     `access` is that of an earlier `AccessChanged`. With it, the pages and seats of that start work again.
+    `feed` takes the sound of lent microphones, and `certificates` is the folder for those of their page.
     """
 
     def __init__(
@@ -48,16 +53,21 @@ class Screens:
         phones: bool,
         port: int | None,
         access: str | None = None,
+        feed: Feed = lambda player, number, pcm, at: None,
+        certificates: Path | None = None,
     ) -> None:
         before = read_access(access)
         reach = "0.0.0.0" if phones else address.LOOPBACK
         shared = listen(reach, port) if port else listen_again(reach, before.port)
         # With a socket of its own, the card window is out of the network's reach whatever a request claims.
         private = listen_again(address.LOOPBACK, before.card_port) if phones else shared
+        secure = listen_again(reach, port + 1 if port else before.secure_port) if phones else None
         self.network_address = address.network_address(address.interfaces()) if phones else None
         ports = {"port": shared.getsockname()[1], "card_port": private.getsockname()[1]}
         now = replace(before, address=self.network_address or before.address, **ports)
-        moved = access is not None and (before.port != now.port or before.address not in (None, now.address))
+        now = replace(now, secure_port=secure.getsockname()[1]) if secure else now
+        kept = before.address in (None, now.address) and before.secure_port in (None, now.secure_port)
+        moved = access is not None and not (kept and before.port == now.port)
         self.urls: dict[str, str] = {}
         self._doors: dict[str, Door] = {}
         self._dead_end = dead_end(language_code, strings)
@@ -71,8 +81,9 @@ class Screens:
             post(AccessChanged(write_access(replace(now, seats=seats)), phones))
 
         join = None
-        if phones:
+        if secure:
             open_door("join", Screen.PHONE, self.network_address or address.LOOPBACK, shared)
+            self._doors[SECURE_DOOR] = replace(self._doors["join"], port=secure.getsockname()[1])
             url, reachable = self.urls["join"], self.network_address is not None
             join = {"url": url, "qr": address.qr_outline(url), "reachable": reachable, "moved": moved}
         open_door("table", Screen.TABLE, address.LOOPBACK, shared, join=join)
@@ -85,8 +96,9 @@ class Screens:
         self._closing = threading.Event()
         self._stop = asyncio.Event()
         self._hub = Hub(lambda event: None if self._closing.is_set() else post(event), now.seats, keep)
+        self._lending, self._certificates = Lending(self._hub.seat_of, feed), Certificates(certificates)
         self._loop = asyncio.new_event_loop()
-        self._thread = threading.Thread(target=self._run, args=({shared, private},), name="screens", daemon=True)
+        self._thread = threading.Thread(target=self._run, args=({shared, private}, secure), name="screens", daemon=True)
         self._thread.start()
 
     def show(self, scene: Scene) -> None:
@@ -103,13 +115,13 @@ class Screens:
         with contextlib.suppress(RuntimeError):  # closed already
             self._loop.call_soon_threadsafe(action)
 
-    def _run(self, listeners: set[socket.socket]) -> None:
+    def _run(self, plain: set[socket.socket], secure: socket.socket | None) -> None:
         with asyncio.Runner(loop_factory=lambda: self._loop) as runner:
-            runner.run(self._serve(listeners))
+            runner.run(self._serve(plain, secure))
 
-    async def _serve(self, listeners: set[socket.socket]) -> None:
-        gate = Gate(lambda: http())
-        site = Site(self._doors, self._dead_end, self._hub, gate)
+    async def _serve(self, plain: set[socket.socket], secure: socket.socket | None) -> None:
+        gate = Gate(lambda: http(), self._certificates.context_for)
+        site = Site(self._doors, self._dead_end, self._hub, gate, self._lending)
         http: web.Server = web.Server(
             site.handle,
             handler_cancellation=True,  # which is how a stream learns that its page has gone
@@ -118,7 +130,11 @@ class Screens:
             access_log=None,
             lingering_time=0,
         )
-        servers = [await self._loop.create_server(gate.protocol, sock=listener) for listener in listeners]
+        servers = [
+            await self._loop.create_server(partial(gate.protocol, secure=listener is secure), sock=listener)
+            for listener in (*plain, secure)
+            if listener
+        ]
         ticking = asyncio.create_task(self._tick())
         await self._stop.wait()
         ticking.cancel()
@@ -136,5 +152,6 @@ class Screens:
             await asyncio.sleep(_TICK_SECONDS)
             self._hub.hear(round(float(self._level()), 1))
             self._hub.check_presence()
+            self._hub.show_lending(self._lending.players)
             if tick % _TICKS_TO_A_PULSE == 0:
                 self._hub.pulse()

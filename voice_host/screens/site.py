@@ -12,11 +12,13 @@ from voice_host.screens import limits
 from voice_host.screens.access import new_token
 from voice_host.screens.gate import Gate, remote_address
 from voice_host.screens.hub import Client, Hub
+from voice_host.screens.lending import Lending
 from voice_host.screens.link import Link
 from voice_host.screens.pages import static_files
 from voice_host.screens.seats import Visitor
 from voice_host.screens.view import Screen
 
+SECURE_DOOR = "microphone"  # the phones' page once more, over HTTPS
 _COOKIE = "phone"
 _COOKIE_SECONDS = 30 * 24 * 3600
 _USUAL_PORTS = {"http": 80, "https": 443}
@@ -44,8 +46,8 @@ class Door:
 
 
 class Site:
-    def __init__(self, doors: Mapping[str, Door], dead_end: str, hub: Hub, gate: Gate) -> None:
-        self._doors, self._dead_end, self._hub, self._gate = doors, dead_end, hub, gate
+    def __init__(self, doors: Mapping[str, Door], dead_end: str, hub: Hub, gate: Gate, lending: Lending) -> None:
+        self._doors, self._dead_end, self._hub, self._gate, self._lending = doors, dead_end, hub, gate, lending
         self._links: dict[tuple[Door, str], Link] = {}
         self._static = static_files()
 
@@ -70,6 +72,12 @@ class Site:
                 if origin and (link := self._links.get((door, key))):
                     return await self._post(request, transport, link, number)
                 return _response(b"Forbidden", status=403)
+            case "GET", ["join", token, "lend"] if self._door("join", token, port):
+                return self._send_over(request, transport)
+            case "GET", [name, token, "seat", ticket] if name == SECURE_DOOR and self._door(name, token, port):
+                return self._take_over(ticket, transport, f"/{name}/{token}")
+            case "POST", [name, token, "sound", number] if name == SECURE_DOOR and self._door(name, token, port):
+                return await self._sound(request, transport, number) if origin else _response(b"Forbidden", status=403)
             case "GET" | "POST", _:
                 return _html(self._dead_end, status=404)
         return _response(b"Method not allowed", status=405)
@@ -83,7 +91,7 @@ class Site:
     async def _stream(self, request: web.BaseRequest, transport: asyncio.Transport, door: Door) -> web.StreamResponse:
         client, key = Client(door.screen), new_token()
         if door.screen is Screen.PHONE:
-            client.device = Visitor(request.cookies.get(_COOKIE) or new_token(), remote_address(transport))
+            client.device = _visitor(request, transport)
         response = web.StreamResponse(headers=_HEADERS | {"Content-Type": "text/event-stream"})
         link = self._links[door, key] = Link(self._hub, client, transport)
         self._gate.allow(transport, limits.SILENCE_SECONDS)
@@ -108,6 +116,33 @@ class Site:
         self._gate.allow(transport, limits.REQUEST_SECONDS)
         return web.Response(status=204, headers=_HEADERS)
 
+    def _send_over(self, request: web.BaseRequest, transport: asyncio.Transport) -> web.Response:
+        door, ticket = self._doors[SECURE_DOOR], self._lending.ticket_for(_visitor(request, transport))
+        if ticket is None:
+            return _redirect(request.path.removesuffix("/lend"))
+        address = transport.get_extra_info("sockname")[0]
+        return _redirect(f"https://{address}:{door.port}/{SECURE_DOOR}/{door.token}/seat/{ticket}")
+
+    def _take_over(self, ticket: str, transport: asyncio.Transport, path: str) -> web.Response:
+        response = _redirect(path)
+        if token := self._lending.redeem(ticket, remote_address(transport)):
+            _set_cookie(response, token, path, secure=True)
+        return response
+
+    async def _sound(self, request: web.BaseRequest, transport: asyncio.Transport, number: str) -> web.Response:
+        size = request.content_length
+        if size is None or size > limits.SOUND_BYTES:
+            return _response(b"Too large", status=413)
+        status = self._lending.take(_visitor(request, transport), number, await request.read())
+        if status >= 400:
+            return _response(status.phrase.encode(), status=status)
+        self._gate.allow(transport, limits.REQUEST_SECONDS)
+        return web.Response(status=status, headers=_HEADERS)
+
+
+def _visitor(request: web.BaseRequest, transport: asyncio.Transport) -> Visitor:
+    return Visitor(request.cookies.get(_COOKIE) or new_token(), remote_address(transport))
+
 
 def _html(page: str, status: int = 200) -> web.Response:
     response = _response(page.encode(), "text/html", status)
@@ -118,10 +153,20 @@ def _html(page: str, status: int = 200) -> web.Response:
 def _page(request: web.BaseRequest, door: Door) -> web.Response:
     response = _html(door.page)
     if door.screen is Screen.PHONE and not request.cookies.get(_COOKIE):
-        # Lax, because a strict cookie is left out when a scanner app opens the link, and would then be replaced.
-        response.set_cookie(
-            _COOKIE, new_token(), path=request.path, max_age=_COOKIE_SECONDS, httponly=True, samesite="Lax"
-        )
+        _set_cookie(response, new_token(), request.path, secure=request.secure)
+    return response
+
+
+def _set_cookie(response: web.Response, token: str, path: str, *, secure: bool) -> None:
+    # Lax, because a strict cookie is left out when a scanner app opens the link, and would then be replaced.
+    response.set_cookie(
+        _COOKIE, token, path=path, max_age=_COOKIE_SECONDS, secure=secure, httponly=True, samesite="Lax"
+    )
+
+
+def _redirect(to: str) -> web.Response:
+    response = _response(b"", status=303)
+    response.headers["Location"] = to
     return response
 
 

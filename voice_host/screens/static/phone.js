@@ -5,6 +5,7 @@ import { showCard } from "./card.js";
 import { byId, fill, html, refill, t, whenChanged } from "./dom.js";
 import { live, watchButtons } from "./guard.js";
 import { countdownBar, createClock, createHourglass } from "./hourglass.js";
+import { createLending } from "./lend.js";
 import { connect } from "./link.js";
 import { createLobby } from "./lobby.js";
 import { createPad } from "./pad.js";
@@ -20,6 +21,7 @@ const card = whenChanged((phrases) => showCard(byId("card"), phrases, view));
 const recap = whenChanged((shown) => showRecap(byId("recap"), shown, view));
 const clock = whenChanged(createClock(byId("clock")));
 const lobby = createLobby(byId("lobby"));
+const lending = createLending(byId("lend"));
 
 const heading = whenChanged((you, turn, state) => {
   if (!you) return;
@@ -129,6 +131,7 @@ function render(fresh) {
   byId("seat").hidden = !you;
   byId("sand").hidden = !view.sand;
   lobby(view);
+  lending(view);
   heading(you, view.turn, state, view.positions, view.party, view.sand, view.over);
   clock(view.over ? null : view.time_left, !view.over && view.last_lap);
   verdict(state === "confirming" && view.turn.outcome, view.countdown);

@@ -19,16 +19,16 @@ function fitTeams() {
 
 new ResizeObserver(fitTeams).observe(byId("teams"));
 
-function presence(player, { taken, present }) {
+function presence(player, { taken, present, lending }) {
+  if (lending.includes(player)) return "lending";
   if (present.includes(player)) return "present";
   return taken.includes(player) ? "away" : "empty";
 }
 
 function phoneSign(player, seats) {
   const state = presence(player, seats);
-  return (
-    state !== "empty" && html(`span.seat.${state}`, { role: "img", "aria-label": t(`seat_${state}`) }, symbol("phone"))
-  );
+  const sign = symbol(state === "lending" ? "microphone" : "phone");
+  return state !== "empty" && html(`span.seat.${state}`, { role: "img", "aria-label": t(`seat_${state}`) }, sign);
 }
 
 export function showTeams(teams, positions, turn, seats, board, alone) {
@@ -98,14 +98,17 @@ export function showDoors(editors) {
 }
 
 let seated = null;
+const lenders = new Set();
 
 export function showSeats(teams, seats) {
   if (!settings.join) return;
   // A seat taken under another's name is the one cheat that no server can see, so the whole room is told.
   for (const { id, name } of teams.flatMap(({ players }) => players)) {
     if (seated && seats.taken.includes(id) && !seated.includes(id)) toast(symbol("phone"), t("joined", { player: name }));
+    if (seated && seats.lending.includes(id) && !lenders.has(id)) toast(symbol("microphone"), t("lent", { player: name }));
   }
   seated = seats.taken;
+  for (const id of seats.lending) lenders.add(id);
 
   const row = ({ id, name: player }, team) => {
     const state = presence(id, seats);
