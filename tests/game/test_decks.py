@@ -3,8 +3,17 @@ import random
 from hypothesis import given
 from hypothesis import strategies as st
 
-from voice_host.game.decks import shuffle_decks, top_card, top_phrase, worn
+from voice_host.game import decks as dealing
+from voice_host.game.decks import shuffle_decks, worn
 from voice_host.game.pieces import Colour, Mode, Phrase
+
+
+def top_card(decks, deck):
+    return tuple(dealt.phrase for dealt in dealing.top_card(decks, deck))
+
+
+def top_phrase(decks, deck, mode):
+    return dealing.top_phrase(decks, deck, mode).phrase
 
 
 def decks_of(phrases, added=()):

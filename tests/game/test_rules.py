@@ -89,7 +89,7 @@ def test_players_are_dealt_into_even_teams(count):
 @pytest.mark.parametrize(
     ("teams", "cause"),
     [
-        ([("A", "ab")], "2 to 4 teams"),
+        ([("A", "xyz")], "2 to 4 teams"),
         ([("A", "ab"), ("X", "x")], "at least 2"),
         ([("T", "ab"), ("U", "cA")], "twice"),
         ([("T", "ab"), ("U", "cT")], "twice"),

@@ -11,8 +11,8 @@ def sizes(t):
 def test_set_up_by_voice(table):
     t = table(teams=())
     assert (t.state, t.positions) == ("setup", {})
-    assert "3 to 16" in t.say("two").heard
-    assert "3 to 16" in t.say("17").heard
+    assert "2 to 99" in t.say("one").heard
+    assert "2 to 99" in t.say("100 players").heard
     assert sizes(t.say("there are seven of us")) == [4, 3]
     assert sizes(t.say("three teams")) == [3, 2, 2]
     assert "paper and pencils" in t.say("exact", "undo", "loose", "short").heard

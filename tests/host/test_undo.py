@@ -1,12 +1,9 @@
 """One undo stack, and ids under the names."""
 
-from dataclasses import replace
-
 import pytest
 
 from tests.support.table import THREE, board
 from tests.support.teams import make_team
-from voice_host.game.decks import Decks
 from voice_host.host.step import step
 from voice_host.messages.events import Joined, Typed
 from voice_host.storage.export import game_record
@@ -146,9 +143,7 @@ def test_no_id_is_given_twice(table):
 
 
 def test_a_turn_needs_no_phrase(table):
-    t = table()
-    evening = t.host.evening
-    t.host.evening = replace(evening, play=replace(evening.play, decks=Decks({}, {})))
+    t = table().say("we have our own cards")
     assert t.start_round().card == {"phrase": None, "deck": 4, "mode": None, "open": False}
     assert t.say("lighthouse").wait(10).seconds_left == 50
     assert t.say("accept").wait(3).positions == {"Owls": 4, "Foxes": 0}

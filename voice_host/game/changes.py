@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from voice_host.game import lineup
+from voice_host.game.needs import choice_differences, with_needs_placed
 from voice_host.game.pieces import (
     LONGEST_GAME,
     LONGEST_HOURGLASS,
@@ -61,7 +62,7 @@ def with_teams(game: Game, teams: Teams) -> Game:
         teams = tuple(sorted(teams, key=lambda team: (team.ids[0] != game.demonstrator.id, last.get(team.ids[0], 0))))
     staying, present = [team.id for team in teams if team.id in order], {one.id for one in players_of(teams)}
     still_to_play = [team for team in staying if order.index(team) >= order.index(game.turn)]
-    return replace(
+    reseated = replace(
         game,
         teams=teams,
         positions={team.id: _position(game, team) for team in teams},
@@ -72,6 +73,7 @@ def with_teams(game: Game, teams: Teams) -> Game:
         left=tuple(one for one in (*game.left, *players_of(game.teams)) if one.id not in present),
         disbanded=(*game.disbanded, *(team for team in game.teams if team.id not in staying)),
     )
+    return with_needs_placed(reseated)
 
 
 def recorded(game: Game, draft: Game) -> Game:
@@ -106,7 +108,7 @@ def differences(before: Game, after: Game) -> tuple[Edit, ...]:
         edits.append(Edit(EditKind.MINUTES, old=old, new=new))
     elif before.last_lap != after.last_lap:
         edits.append(Edit(EditKind.LAST_LAP, old=before.last_lap, new=after.last_lap))
-    return tuple(edits)
+    return (*edits, *choice_differences(before, after))
 
 
 def team_differences(before: Teams, after: Teams) -> Iterator[Edit]:

@@ -40,6 +40,8 @@ def renamed(teams: Teams, whom: PlayerId | TeamId, name: str) -> Teams:
     def of(team: Team) -> Team:
         both = team.names == (team.name,) and whom in (team.id, *team.ids)
         players = tuple(replace(one, name=name) if both or one.id == whom else one for one in team.players)
+        if team.crowd and team.id == whom:
+            players = tuple(replace(one, name=name.join(one.name.rsplit(team.name, 1))) for one in players)
         return Team(team.id, name if both or team.id == whom else team.name, players)
 
     return tuple(map(of, teams))
@@ -47,7 +49,7 @@ def renamed(teams: Teams, whom: PlayerId | TeamId, name: str) -> Teams:
 
 def vacancy(teams: Teams) -> Team | None:
     """A team that is too small to play."""
-    return None if play_alone(teams) else next((team for team in teams if len(team.players) < 2), None)
+    return None if play_alone(teams) else next((one for one in teams if len(one.players) + one.crowd < 2), None)
 
 
 def spare_players(teams: Teams) -> list[Player]:

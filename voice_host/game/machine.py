@@ -10,8 +10,9 @@ from types import SimpleNamespace
 from transitions import Machine
 
 from voice_host.game import rules
-from voice_host.game.decks import Decks, top_card, top_phrase, worn
-from voice_host.game.pieces import Colour, Mode, Outcome, Phrase, PlayerId, State, TeamId
+from voice_host.game.decks import Dealt, Decks, top_card, top_phrase, worn
+from voice_host.game.needs import wish_of
+from voice_host.game.pieces import DECKS, Mode, Outcome, Phrase, PlayerId, State, TeamId
 from voice_host.game.rules import Deed, Game, Round, Ruling
 
 
@@ -26,7 +27,7 @@ class Play:
     serial: int = 0  # of the last card that was drawn
     deck: int | None = None
     dealt_at: int = 0  # the height of the undo stack when it was
-    card: tuple[Phrase, ...] = ()  # six to pick from, on the start field
+    card: tuple[Dealt, ...] = ()  # six to pick from, on the start field
     round: Round | None = None
     outcome: Outcome | None = None  # what is about to stand
     seconds: float = 0.0  # that the round took
@@ -46,6 +47,11 @@ class Play:
         return self.round.open if self.round else self.game.alone
 
     @property
+    def offered(self) -> tuple[int, ...]:
+        """The decks that have cards."""
+        return DECKS if self.game.agreement.box else self.decks.offered
+
+    @property
     def to_keep(self) -> Game:
         """The game as it would go on after a restart."""
         if self.round and self.phase is State.CLAIMING:
@@ -62,7 +68,8 @@ def _six(play: Play) -> bool:
 
 
 def _open(play: Play) -> bool:
-    return play.is_open
+    """Or there are no judges to see the phrase."""
+    return play.is_open or play.game.together
 
 
 def _unruled(play: Play) -> bool:
@@ -134,16 +141,25 @@ def pass_over(play: Play, to: PlayerId | None = None) -> Play:
 
 def pick_deck(play: Play, deck: int) -> Play:
     play, mode = replace(play, serial=play.serial + 1, deck=deck, dealt_at=len(play.game.undo)), play.game.mode
-    if not play.decks.piles:
-        return _after("pick_deck", _with_round(play, None, None))
+    if play.game.agreement.box:
+        return _after("pick_deck", _with_round(play, None, mode))
     if mode:
-        return _after("pick_deck", _with_round(play, top_phrase(play.decks, deck, mode), mode))
-    card = top_card(play.decks, deck)
-    return _after("pick_deck", replace(play, card=card, decks=worn(play.decks, card, played=False)))
+        return _after("pick_deck", _with_round(play, *top_phrase(play.decks, deck, mode, wish_of(play.game))))
+    card = top_card(play.decks, deck, wish_of(play.game))
+    decks = worn(play.decks, [each.phrase for each in card], played=False)
+    return _after("pick_deck", replace(play, card=card, decks=decks))
 
 
 def pick_phrase(play: Play, number: int) -> Play:
-    return _after("pick_phrase", _with_round(play, play.card[number - 1], list(Colour)[number - 1].mode))
+    return _after("pick_phrase", _with_round(play, *play.card[number - 1]))
+
+
+def told_of_card(play: Play, *, red: bool | None = None, mode: Mode | None = None) -> Play:
+    """What the table says of a printed card. The judges do not see a red phrase."""
+    assert play.round
+    round = replace(play.round, open=play.round.open if red is None else red, mode=mode or play.round.mode)
+    play = replace(play, round=round)
+    return ready(play) if round.open and play.state is State.SHOWING else play
 
 
 def discard(play: Play) -> Play:

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from enum import StrEnum, auto
+from itertools import cycle
 from typing import NewType
 
 # They come from one count, and none is given twice. A name is only a label.
@@ -94,6 +95,12 @@ class Board:
     def colour(self, position: int) -> Colour | None:
         return self.fields[position - 1] if 0 < position < self.finish else None
 
+    def limited_to(self, modes: tuple[Mode, ...]) -> "Board":
+        """The fields of a mode that is left out take the other modes in turn."""
+        colours = [colour for colour in Colour if colour.mode in modes]
+        spare = cycle([*colours[::2], *colours[1::2]])
+        return Board(tuple(colour if colour in colours else next(spare) for colour in self.fields))
+
 
 @dataclass(frozen=True)
 class Step:
@@ -109,6 +116,7 @@ class Step:
 class Player:
     id: PlayerId
     name: str
+    crowd: int = 0  # in a class, a team's only player stands for so many people, who have no names
 
 
 @dataclass(frozen=True)
@@ -123,10 +131,27 @@ class Team:
 
     @property
     def names(self) -> tuple[str, ...]:
-        return tuple(player.name for player in self.players)
+        return tuple(player.name for player in self.players if not player.crowd)
+
+    @property
+    def crowd(self) -> int:
+        return sum(player.crowd for player in self.players)
 
 
 Teams = tuple[Team, ...]
+
+
+class Need(StrEnum):
+    """What the host allows for in one player."""
+
+    CHILD = auto()  # shows only children's cards
+    GUESS_ONLY = auto()
+    CANNOT_SEE = auto()  # hears the phrase in private, and has the team's rounds described
+    CANNOT_READ = auto()  # hears the phrase in private
+
+
+# A player by id or, until somebody of that name is at the table, by name.
+Needs = tuple[tuple[PlayerId | str, Need], ...]
 
 
 @dataclass(frozen=True)
@@ -135,6 +160,17 @@ class Agreement:
     pace: int = 0
     hourglass: float = 60.0
     minutes: float | None = None  # of play, after which the lap is the last
+    box: bool = False  # the table has printed cards, which the host never sees
+    modes: tuple[Mode, ...] = tuple(Mode)
+    themes: tuple[str, ...] = ()  # with none, all are dealt. "" stands for the phrases that have no theme
+    needs: Needs = ()
+
+    def has(self, player: PlayerId, *needs: Need) -> bool:
+        return any((player, need) in self.needs for need in needs)
+
+    def listens(self, player: PlayerId) -> bool:
+        """Whether the phrase must be spoken to them."""
+        return self.has(player, Need.CANNOT_SEE, Need.CANNOT_READ)
 
 
 class Asked(StrEnum):
@@ -174,6 +210,10 @@ class EditKind(StrEnum):
     STRICTNESS = "strictness"  # old, new
     MINUTES = "minutes"  # old and new minutes left, or None for no limit
     LAST_LAP = "last_lap"  # old and new: whether the lap is the last
+    BOX = "box"  # old and new: whether the table's printed cards are used
+    MODES = "modes"  # old and new, with commas between them
+    THEMES = "themes"  # the same; empty for all
+    NEED = "need"  # player; the new need, or the old one that is lifted
 
 
 @dataclass(frozen=True)

@@ -11,6 +11,7 @@ from voice_host.game.pieces import (
     Edit,
     EditKind,
     Mode,
+    Need,
     Outcome,
     Phrase,
     Player,
@@ -21,10 +22,11 @@ from voice_host.game.pieces import (
     TeamId,
     Teams,
 )
-from voice_host.game.teams import Ids, play_alone, players_of
+from voice_host.game.teams import Ids, play_alone, play_together, players_of
 
 START = 0
 OPEN_OWN_GUESS, OPEN_OTHER_GUESS, OPEN_RETREAT = 6, 4, 2
+MINUTES_FOR_TWO = 10.0
 
 Positions = Mapping[TeamId, int]
 
@@ -102,18 +104,39 @@ class Game:
         return play_alone(self.teams)
 
     @property
+    def together(self) -> bool:
+        """Two play as one team, against the clock."""
+        return play_together(self.teams)
+
+    @property
     def playing(self) -> Team:
         return self.team(self.turn)
 
     @property
     def demonstrator(self) -> Player:
-        return self.player(self.queues[self.turn][0])
+        return self.player((self.showing(self.turn) or self.queues[self.turn])[0])
+
+    @property
+    def modes(self) -> tuple[Mode, ...]:
+        """That this turn can have."""
+        agreement, guessers = self.agreement, players_of(self.teams) if self.alone else self.playing.players
+        if any(agreement.has(player.id, Need.CANNOT_SEE) for player in guessers):
+            return (Mode.DESCRIBE,)
+        return agreement.modes
 
     @property
     def mode(self) -> Mode | None:
-        """Of the field that the playing team stands on. None on the start, where any phrase may be picked."""
-        colour = self.board.colour(self.positions[self.turn])
-        return None if colour is None else colour.mode
+        """Of the field that the playing team stands on.
+
+        None on the start, where any phrase may be picked, and on the box's board, whose colours the host does not know.
+        """
+        modes = self.modes
+        if self.agreement.box:
+            return modes[0] if len(modes) == 1 else None
+        if colour := self.board.limited_to(modes).colour(self.positions[self.turn]):
+            return colour.mode
+        too_many_to_hear = self.agreement.has(self.demonstrator.id, Need.CANNOT_READ)
+        return modes[self.lap % len(modes)] if too_many_to_hear else None
 
     @property
     def leaders(self) -> Teams:
@@ -150,6 +173,10 @@ class Game:
 
     def player(self, id: PlayerId) -> Player:
         return next(player for player in (*players_of(self.teams), *self.left) if player.id == id)
+
+    def showing(self, team: TeamId) -> tuple[PlayerId, ...]:
+        """Its queue, without those who only guess."""
+        return tuple(player for player in self.queues[team] if not self.agreement.has(player, Need.GUESS_ONLY))
 
     def new_ids(self) -> Ids:
         return count(self.last_id + 1)
@@ -209,9 +236,16 @@ def let_time_pass(game: Game, seconds: float) -> Game:
 
 
 def begin_round(game: Game, serial: int, deck: int, phrase: Phrase | None, mode: Mode | None) -> Round:
-    return Round(
-        serial, game.turn, game.demonstrator.id, deck, phrase, mode, game.alone or bool(phrase and phrase.open)
-    )
+    is_open = game.alone or bool(phrase and phrase.open and not game.together)
+    return Round(serial, game.turn, game.demonstrator.id, deck, phrase, mode, is_open)
+
+
+def with_somebody_up(game: Game) -> Game:
+    """A team in which everybody only guesses has no turns."""
+    while any(game.showing(team.id) for team in game.teams) and not game.showing(game.turn):
+        laps, place = divmod(game.teams.index(game.playing) + 1, len(game.teams))
+        game = replace(game, turn=game.teams[place].id, lap=game.lap + laps)
+    return game
 
 
 def stride(game: Game, deck: int) -> int:
@@ -284,9 +318,10 @@ def _after(positions: Positions, steps: Sequence[Step]) -> Positions:
 
 def _rotate(game: Game) -> Game:
     queue = game.queues[game.turn]
-    return replace(game, queues={**game.queues, game.turn: queue[1:] + queue[:1]})
+    after = queue.index(game.demonstrator.id) + 1
+    return replace(game, queues={**game.queues, game.turn: queue[after:] + queue[:after]})
 
 
 def _next_team(game: Game) -> Game:
     laps, place = divmod(game.teams.index(game.playing) + 1, len(game.teams))
-    return replace(game, turn=game.teams[place].id, lap=game.lap + laps)
+    return with_somebody_up(replace(game, turn=game.teams[place].id, lap=game.lap + laps))

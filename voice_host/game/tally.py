@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from voice_host.game.changes import is_regrouped
-from voice_host.game.pieces import TeamId, Teams
+from voice_host.game.pieces import Team, TeamId, Teams
 from voice_host.game.rules import Game
 
 
@@ -14,11 +14,42 @@ class Result:
     lineups: tuple[Teams, ...]  # every one that the game had, the last one last
     winners: tuple[TeamId, ...]
     sequel: Teams = ()  # as the table changed them at the finish
+    mark: "Mark | None" = None  # of two who played together to the end
+
+
+@dataclass(frozen=True)
+class Mark:
+    """How far two got, and how fast. It compares only with one that was made on the same `terms`."""
+
+    position: int
+    seconds: float
+    terms: tuple[float | None, ...]
+
+    def is_beaten_by(self, game: Game) -> bool:
+        position = game.positions[game.turn]
+        return position > self.position or (
+            position == self.position and game.finish_reached and game.seconds_played < self.seconds
+        )
+
+
+def mark_of(game: Game) -> Mark | None:
+    if not (game.together and game.winners):
+        return None
+    return Mark(game.positions[game.turn], game.seconds_played, (game.deadline, game.agreement.pace, game.board.finish))
+
+
+def record_of(game: Game, others: Iterable[Result]) -> Mark | None:
+    """The best that the same two have done before."""
+    own = mark_of(game)
+    marks = [each.mark for each in others if each.mark and _key(each.lineups[-1]) == _key(game.teams)]
+    rivals = [mark for mark in marks if own and mark.terms == own.terms]
+    return max(rivals, key=lambda mark: (mark.position, -mark.seconds), default=None)
 
 
 def result_of(game: Game) -> Result:
     lineups = (*(change.teams for change in game.changes), game.teams)
-    return Result(lineups, tuple(team.id for team in game.winners), game.sequel.teams if game.sequel else ())
+    winners = tuple(team.id for team in game.winners)
+    return Result(lineups, winners, game.sequel.teams if game.sequel else (), mark_of(game))
 
 
 def tally(game: Game, others: Iterable[Result]) -> tuple[int, ...]:
@@ -28,18 +59,22 @@ def tally(game: Game, others: Iterable[Result]) -> tuple[int, ...]:
     players, and the Owls of another party are not these Owls.
     """
     # For each line-up of the series: which of today's teams a set of players is.
-    series = {_key(game.teams): {frozenset(team.names): team.id for team in game.teams}}
+    series = {_key(game.teams): {_people(team): team.id for team in game.teams}}
     wins = Counter[TeamId]()
     for result in (result_of(game), *others):
         last = next((teams for teams in (result.sequel, result.lineups[-1]) if _key(teams) in series), None)
         if last and not is_regrouped(last, result.lineups[-1]):
-            today = {team.id: series[_key(last)][frozenset(team.names)] for team in last}
+            today = {team.id: series[_key(last)][_people(team)] for team in last}
             wins.update(today[team] for team in result.winners)
             for teams in result.lineups:
                 if not is_regrouped(teams, last):
-                    series.setdefault(_key(teams), {frozenset(team.names): today[team.id] for team in teams})
+                    series.setdefault(_key(teams), {_people(team): today[team.id] for team in teams})
     return tuple(wins[team.id] for team in game.teams)
 
 
 def _key(teams: Teams) -> frozenset[frozenset[str]]:
-    return frozenset(frozenset(team.names) for team in teams)
+    return frozenset(map(_people, teams))
+
+
+def _people(team: Team) -> frozenset[str]:
+    return frozenset(player.name for player in team.players)

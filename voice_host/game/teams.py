@@ -10,6 +10,7 @@ from voice_host.system.errors import BadInput
 
 FEWEST_PLAYERS, MOST_PLAYERS = 3, 16
 FEWEST_TEAMS, MOST_TEAMS = 2, 4
+PAIR, MOST_IN_CLASS = 2, 99  # two play together, and more than MOST_PLAYERS play without names
 LONGEST_NAME = 40
 _CONTROLS, _JOINERS, _BLANK_LETTERS = ("Cc", "Cf"), "\u200c\u200d", "\u115f\u1160\u2800\u3164\uffa0"
 
@@ -34,6 +35,7 @@ class Refusal(StrEnum):
     OUTDATED = auto()  # a form
     NO_CHANGE = auto()
     GAME_OVER = auto()
+    NAMELESS = auto()  # a class has no players to change
 
 
 class Refused(BadInput):
@@ -68,6 +70,14 @@ def rows_of(teams: Teams) -> list[tuple[str, tuple[str, ...]]]:
 
 def play_alone(teams: Sequence[Team]) -> bool:
     return len(teams) == FEWEST_PLAYERS and all(team.names == (team.name,) for team in teams)
+
+
+def play_together(teams: Sequence[Team]) -> bool:
+    return [len(team.players) for team in teams] == [PAIR]
+
+
+def is_class(teams: Sequence[Team]) -> bool:
+    return bool(teams) and all(team.crowd and len(team.players) == 1 for team in teams)
 
 
 def each_alone(players: Iterable[Player], ids: Ids) -> Teams:
@@ -114,7 +124,9 @@ def names_in(teams: Teams) -> set[str]:
 
 def checked(teams: Sequence[Team]) -> Teams:
     names = [player.name for player in players_of(teams)]
-    if not play_alone(teams):
+    if play_together(teams) or (is_class(teams) and FEWEST_TEAMS <= len(teams) <= MOST_TEAMS):
+        names = [name for team in teams for name in (team.name, *team.names)]
+    elif not play_alone(teams):
         if not FEWEST_TEAMS <= len(teams) <= MOST_TEAMS:
             message = f"a game needs {FEWEST_TEAMS} to {MOST_TEAMS} teams, not {len(teams)}"
             raise Refused(Refusal.TEAM_COUNT, message)

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import Enum, auto
 
+from voice_host.game.decks import OwnCard
 from voice_host.game.machine import Play
 from voice_host.game.pieces import Agreement, Board, Outcome, Phrase, PlayerId, State, Teams
 from voice_host.game.rules import Game
@@ -44,6 +45,7 @@ class Plan:
     seed: int = 0
     built_in: tuple[Phrase, ...] = field(default=(), repr=False)
     last: Game | None = None  # for "same as last time"
+    own_cards: tuple[OwnCard, ...] = field(default=(), repr=False)  # that were kept on earlier evenings
 
 
 Handler = Callable[["Evening", Intent], "Evening"]
@@ -117,6 +119,7 @@ class Notes:
 class Place(Enum):
     PHONES = auto()
     WINDOW = auto()
+    HEADPHONES = auto()
     NOWHERE = auto()
 
 
@@ -128,6 +131,7 @@ class Viewing:
     had_phones: frozenset[PlayerId] = frozenset()
     window: bool | None = None  # None while there is no card window to wait for
     browser_failed: bool = False  # so the terminal offers the card in the window's place
+    headphones: bool = False
     number: int = 0  # by which a screen confirms the card
     place: Place | None = None  # for which this prompt's card is meant
     shown_on: frozenset[PlayerId | None] = frozenset()  # players' phones, and None for the card window
@@ -167,6 +171,8 @@ class Evening:
     leaving: bool = False
     newcomers: tuple[Joined, ...] = ()  # from phones; they wait until the teams can change
     forms_asked: int = 0
+    cards_asked: int = 0
+    choices_told: Game | None = field(default=None, repr=False)  # whose way of playing the table has last heard
     time_untold: bool = False  # the game's time has run out, and the table does not know
     drawings: Mapping[int, str] = field(default_factory=dict, repr=False)  # by the round's serial
     results: tuple[Result, ...] = ()  # of the other games, from the newest back
@@ -202,7 +208,7 @@ class Evening:
 
     @property
     def card_is_out(self) -> bool:
-        return (self.state in CARD_STATES or self.peeking) and not self.viewing.covered
+        return (self.state in CARD_STATES or self.peeking) and not (self.viewing.covered or self.game.agreement.box)
 
     def line(self, key: str, /, **values: object) -> Line:
         return self.lines.line(key, **values)

@@ -25,6 +25,7 @@ class Host:
             seed=random.getrandbits(64),
             built_in=built_in(code) if needed else (),
             last=last.game if last else None,
+            own_cards=journal.kept_cards(code),
         )
         journal.choose(code, plan.cards)
         self._follow(start(plan, journal.wear(code), journal.results(without=stored.number if stored else None), now))
@@ -59,6 +60,8 @@ class Host:
             match effect:
                 case effects.Save(game, wear, drawings):
                     journal.save(game, wear, drawings)
+                case effects.KeepCards(cards):
+                    journal.keep_cards(cards)
                 case effects.CloseGame():
                     journal.close_game()
                 case effects.TakeUpGame() if stored := plan.resumed or plan.offered:

@@ -4,15 +4,16 @@ import json
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
-from voice_host.game.pieces import Colour, State, TeamId
+from voice_host.game.pieces import State, TeamId
 from voice_host.game.rules import Game, Ruling
 from voice_host.game.teams import MOST_TEAMS
 from voice_host.host import states
 from voice_host.host.evening import IN_ROUND, Evening
+from voice_host.host.party.choices import themes_on_offer
 from voice_host.host.timers import Timer
 from voice_host.host.turn import card
 from voice_host.host.voice.awards import awards_of
-from voice_host.host.voice.narration import tally_of
+from voice_host.host.voice.narration import record_line, tally_of
 from voice_host.messages.intents import Command
 from voice_host.messages.scene import Button, Played, Printed, Sand, Scene, Secret, Turn
 from voice_host.storage.records import StoredGame
@@ -52,6 +53,10 @@ def scene_of(e: Evening) -> Scene:
         forms_asked=e.forms_asked,
         no_screen=card.has_no_screen(e),
         leaving=e.leaving,
+        themes=themes_on_offer(e),
+        record=str(record_line(e)) if game.together and game.winners else "",
+        own_cards=len(e.play.decks.own),
+        cards_asked=e.cards_asked,
     )
 
 
@@ -97,7 +102,7 @@ def _of_game(game: Game, drawings: Mapping[int, str], language: Language, *, ove
         at=0,
         step=0,
         state=State.FINISHED,
-        board=game.board,
+        board=game.board.limited_to(game.agreement.modes),
         agreement=game.agreement,
         teams=game.teams,
         positions=tuple(game.positions[team.id] for team in game.teams),
@@ -142,7 +147,7 @@ def _secret(e: Evening) -> Secret | None:
     if round and round.phrase and round.mode:
         phrases = [Printed(round.phrase.text, round.mode, round.open, round.phrase.hint)]
     elif e.play.card:
-        phrases = [Printed(p.text, colour.mode, p.open, p.hint) for p, colour in zip(e.play.card, Colour, strict=True)]
+        phrases = [Printed(each.phrase.text, each.mode, each.phrase.open, each.phrase.hint) for each in e.play.card]
     else:
         return None
     return Secret(
@@ -152,6 +157,8 @@ def _secret(e: Evening) -> Secret | None:
         for_judges=round is not None and not round.open and e.state in (State.SHOWING, *IN_ROUND),
         slips=e.notes.words.slips if e.notes.words else (),
         viewing=e.viewing.number if e.card_is_out else 0,
+        aloud=card.aloud(e, phrases),
+        on_headphones=card.on_headphones(e),
     )
 
 

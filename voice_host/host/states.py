@@ -8,7 +8,7 @@ from voice_host.game.machine import Play
 from voice_host.game.pieces import Agreement, Board, Outcome, State, Teams
 from voice_host.game.rules import new_game
 from voice_host.host.evening import Evening, Move, Plan, Stage
-from voice_host.host.party import changes, games, setup
+from voice_host.host.party import changes, choices, games, own_cards, setup
 from voice_host.host.responses import replied
 from voice_host.host.timers import Timer, Timers
 from voice_host.host.turn import breaks, dealing, rulings
@@ -31,7 +31,7 @@ STAGES: dict[State, Stage] = {
     State.FINISHED: games.FINISHED,
 }
 # They leave the game, and a question of the host's, as they are.
-HARMLESS = (*answers.ABOUT_THE_GAME, *answers.AT_ANY_TIME, Command.HELP)
+HARMLESS = (*answers.ABOUT_THE_GAME, *answers.AT_ANY_TIME, Command.HELP, Command.LIST_THEMES)
 _MOST_LISTED = 9  # fourteen numbers are no help to somebody who missed the question
 
 
@@ -49,6 +49,7 @@ def options(e: Evening) -> list[Option]:
 
 def context(e: Evening) -> Context:
     teams = rulings.claimants(e) if e.notes.number_asked else e.game.coming.teams
+    teams = tuple(replace(team, players=()) if team.crowd else team for team in teams)
     missed = (e.play.outcome or e.notes.taken_back) is Outcome.NO_POINTS
     return Context(tuple(options(e)), teams, e.state is State.PERFORMING, called=Timer.CALL in e.timers, missed=missed)
 
@@ -99,6 +100,8 @@ def _of_the_state(e: Evening) -> Iterator[Move]:
         yield Move(replace(move.option, needs_host=True), move.handler) if any_word_is_a_guess else move
     if stage.changes and e.play.phase is not State.SETUP:
         yield from changes.moves(e)
+    if stage.changes or e.state is State.SETUP:
+        yield from (*choices.moves(e), *own_cards.moves(e))
 
 
 def _awaited(e: Evening) -> list[Option]:

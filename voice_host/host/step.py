@@ -10,7 +10,7 @@ from voice_host.game.teams import Refused
 from voice_host.host import states
 from voice_host.host.evening import IN_ROUND, Evening, Plan
 from voice_host.host.obeying import obeyed
-from voice_host.host.party import changes, games, newcomers, setup
+from voice_host.host.party import changes, choices, games, newcomers, own_cards, setup
 from voice_host.host.responses import asked, doing, hushed, replied, saved, told, unasked
 from voice_host.host.states import HARMLESS, STAGES
 from voice_host.host.timers import Timer
@@ -64,6 +64,10 @@ def _taken(e: Evening, event: Event) -> Evening:
             return e
         case Heard():
             return _heard(e, event)
+        case events.CardWritten():
+            return own_cards.written(e, event)
+        case events.Typed(text) if typed := own_cards.typed(e.language, text):
+            return own_cards.written(e, typed)
         case events.Typed(text):
             return _read(e, text)
         case events.Tapped(command, value, step) if step == e.moment.step:
@@ -75,7 +79,7 @@ def _taken(e: Evening, event: Event) -> Evening:
             return changes.pawns_placed(e, positions)
         case events.Joined():
             return newcomers.arrived(e, event)
-        case events.CardShown() | events.PhonesChanged() | events.WindowChanged():
+        case events.CardShown() | events.PhonesChanged() | events.WindowChanged() | events.HeadphonesChanged():
             return card.screens_changed(e, event)
         case events.CaughtUp(until) if e.timers.decoding and until >= e.timers.decoding[1]:
             return replace(e, timers=e.timers.set(Timer.DECODING, 0))
@@ -152,7 +156,7 @@ def _run_out(e: Evening, timer: Timer) -> Evening:
 
 
 def _settled(e: Evening) -> Evening:
-    e = card.settled(_announced(newcomers.admitted(e)))
+    e = card.settled(_announced(choices.noted(newcomers.admitted(e))))
     timers = e.timers.running([*_running(e), *[Timer.CALL] * e.speech.quiet])
     turned = Timer.SAND in timers.since and Timer.SAND not in e.timers.since
     e = doing(replace(e, timers=timers, speech=e.speech.timed(e.now)), *[Ring(None)] * turned)

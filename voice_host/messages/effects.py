@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
-from voice_host.game.decks import Wear
+from voice_host.game.decks import OwnCard, Wear
 from voice_host.game.pieces import Outcome
 from voice_host.game.rules import Game
 
@@ -25,6 +25,13 @@ class CloseGame:
 @dataclass(frozen=True)
 class TakeUpGame:
     """From now on `Save` is of the stored game that the plan names."""
+
+
+@dataclass(frozen=True)
+class KeepCards:
+    """The table's own cards: all go with this game, and those marked to keep go to later evenings."""
+
+    cards: tuple[OwnCard, ...] = field(repr=False)
 
 
 @dataclass(frozen=True)
@@ -66,4 +73,4 @@ class Foresee:
     lines: tuple[str, ...] = field(repr=False)
 
 
-Effect = Save | CloseGame | TakeUpGame | Foresee | Say | Hush | Ring | SetVolume | CatchUp
+Effect = Save | CloseGame | TakeUpGame | KeepCards | Foresee | Say | Hush | Ring | SetVolume | CatchUp

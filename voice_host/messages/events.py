@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
 
-from voice_host.game.pieces import PlayerId, Strictness, TeamId
+from voice_host.game.pieces import Mode, Need, PlayerId, Strictness, TeamId
 from voice_host.messages.intents import Intent
 
 
@@ -56,6 +56,17 @@ class FormTeam:
     name: str  # it may be blank
     players: tuple[tuple[PlayerId | None, str], ...]
     id: TeamId | None = None
+    crowd: int = 0  # in a class: how many they are, in place of `players`
+
+
+@dataclass(frozen=True)
+class FormChoices:
+    """The way this table plays. Each need goes with the player's name as the form has it."""
+
+    box: bool = False
+    modes: tuple[Mode, ...] = tuple(Mode)
+    themes: tuple[str, ...] = ()  # keys of `Scene.themes`; none is all
+    needs: tuple[tuple[str, Need], ...] = ()
 
 
 @dataclass(frozen=True)
@@ -68,6 +79,23 @@ class SetUp:
     hourglass: float | None = None
     minutes: float | None = None  # of play from now on; 0 is no limit
     players_before: frozenset[PlayerId] | None = None  # when it was opened, so that it drops nobody who joined since
+    choices: FormChoices | None = None
+
+
+@dataclass(frozen=True)
+class CardWritten:
+    """A phrase of the table's own, typed on that player's phone or, with None, on the laptop."""
+
+    text: str = field(repr=False)
+    author: PlayerId | None = None
+    keep: bool = False  # for later evenings too
+
+
+@dataclass(frozen=True)
+class HeadphonesChanged:
+    """Whether the laptop has headphones that work, apart from its loudspeaker."""
+
+    working: bool
 
 
 @dataclass(frozen=True)
@@ -221,6 +249,8 @@ Event = (
     | Typed
     | Tapped
     | SetUp
+    | CardWritten
+    | HeadphonesChanged
     | Joined
     | PawnsPlaced
     | PhonesChanged

@@ -95,6 +95,18 @@ class Command(StrEnum):
     LAST_ROUND = auto()
     OPEN_FORM = auto()
 
+    # The way this table plays
+    BOX = auto()  # value: 1 for the table's printed cards, 0 for the host's
+    MODES = auto()  # picks: "only", "without" or "also", with a mode or "all"
+    THEMES = auto()  # picks: the same, with a theme
+    LIST_THEMES = auto()
+    NEED = auto()  # players or names; picks: "has" or "lacks", with a need; value: an age
+    WRITE_CARDS = auto()
+    KEEP_CARDS = auto()
+    FORGET_CARDS = auto()
+    RED = auto()  # value: 1 if the printed phrase is red, 0 if it is not after all
+    NAME_MODE = auto()  # picks: "only", with the mode of the printed phrase
+
     CALL = auto()  # "host", and no more
     NOT_UNDERSTOOD = auto()  # it was meant for the host, and is not clearly anything that can be said now; readings
 
@@ -136,6 +148,7 @@ class Intent:
     then: tuple["Intent", ...] = ()  # said in the same breath
     readings: tuple["Intent", ...] = ()  # what may have been meant, the likeliest first
     named: tuple[PlayerId, ...] = field(default=(), compare=False)  # those by whose names a team was meant
+    picks: tuple[tuple[str, str], ...] = ()  # what was named from a list, each after what is wanted with it
     addressed: bool = field(default=False, compare=False)  # it was said to "host"
 
     @property

@@ -36,6 +36,8 @@ class Secret:
     for_judges: bool  # on the phones of the other teams; never in an open round
     slips: tuple[str, ...] = field(default=(), repr=False)  # forbidden words heard in a describe round
     viewing: int = 0  # while the card is out to be read: the number by which a screen confirms it
+    aloud: tuple[str, ...] = field(default=(), repr=False)  # the card in sentences, for those who cannot read it
+    on_headphones: bool = False  # they are to speak it now
 
 
 @dataclass(frozen=True)
@@ -125,6 +127,10 @@ class Scene:
     answered: int = 0  # the ticket of the last newcomer, once they are in the party or turned away
     no_screen: bool = False  # the card is due, and no screen can show it
     leaving: bool = False  # the table has quit
+    themes: tuple[tuple[str, str], ...] = ()  # that the cards have: each key with its name in the game's language
+    record: str = ""  # at the finish of two who play together: how their result stands to their best
+    own_cards: int = 0  # how many the table has written
+    cards_asked: int = 0  # grows whenever the table asks to write some
 
     @property
     def party(self) -> Teams:

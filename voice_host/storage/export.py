@@ -6,6 +6,7 @@ import re
 from collections.abc import Sequence
 from typing import Any
 
+from voice_host.game.needs import needs_by_name
 from voice_host.game.pieces import Edit
 from voice_host.game.rules import Game, Ruling
 from voice_host.storage.records import StoredGame
@@ -30,6 +31,10 @@ def game_record(stored: StoredGame) -> dict[str, Any]:
         "minutes": game.agreement.minutes,
         "seconds_played": round(game.seconds_played, 1),
         "changes": [_change_record(change.rounds, edit) for change in game.changes for edit in change.edits],
+        "box": game.agreement.box,
+        "modes": game.agreement.modes,
+        "themes": game.agreement.themes,
+        "needs": [{"player": name, "need": need} for name, need in needs_by_name(game)],
     }
 
 

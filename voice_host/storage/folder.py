@@ -10,7 +10,7 @@ import platformdirs
 from voice_host.system.errors import BadInput
 
 SET_ASIDE = ("games.damaged-*.sqlite*", "game-*.damaged-*.json")
-_OURS = ("games.sqlite*", "settings.toml*", "playing", *SET_ASIDE)
+_OURS = ("games.sqlite*", "settings.toml*", "playing", "own-cards.*", *SET_ASIDE)
 
 
 def data_folder(given: Path | None) -> Path:

@@ -77,6 +77,10 @@ def add(db: sqlite3.Connection, language: str, cards: CardChoice) -> int:
     return number
 
 
+def update_cards(db: sqlite3.Connection, number: int, cards: CardChoice) -> None:
+    db.execute("UPDATE cards SET cards = ? WHERE game = ?", [records.write_cards(cards), number])
+
+
 def exists(db: sqlite3.Connection, number: int) -> bool:
     return db.execute("SELECT 1 FROM games WHERE number = ?", [number]).fetchone() is not None
 

@@ -2,17 +2,17 @@
 
 import sqlite3
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import count, takewhile
 from pathlib import Path
 from typing import TypeVar
 
 from filelock import FileLock
 
-from voice_host.game.decks import Wear
+from voice_host.game.decks import OwnCard, Wear
 from voice_host.game.rules import Game, Ruling
 from voice_host.game.tally import Result
-from voice_host.storage import games, playing
+from voice_host.storage import games, kept_cards, playing
 from voice_host.storage.database import FILE, PATIENCE, Damaged, Locked, set_aside, transaction
 from voice_host.storage.folder import private_file
 from voice_host.storage.records import CardChoice, StoredGame
@@ -35,6 +35,7 @@ class _Entry:
     number: int | None = None
     lock: FileLock | None = None
     rulings: tuple[Ruling, ...] = ()
+    own: tuple[OwnCard, ...] | None = None
     access: tuple[str, bool] | None = None
 
     def let_go(self) -> None:
@@ -53,6 +54,7 @@ class Journal:
         self._access: tuple[str, bool] | None = None
         self._wear: Mapping[str, Wear] = {}
         self._stored_wear: Mapping[str, Wear] = {}
+        self._kept: tuple[OwnCard, ...] = ()
 
     def unfinished(self, number: int | None = None, *, only_last: bool = False) -> StoredGame | None:
         """The game with this number, or else the unfinished one played last, that no other host has.
@@ -79,6 +81,23 @@ class Journal:
     def wear(self, language: str) -> Mapping[str, Wear]:
         self._stored_wear = self._read(lambda db: games.load_wear(db, language)) or {}
         return self._stored_wear
+
+    def kept_cards(self, language: str) -> tuple[OwnCard, ...]:
+        try:
+            self._kept = kept_cards.read(self._folder, language)
+        except OSError as error:
+            self._warn(localised("own_cards.unreadable", path=error.filename, cause=error.strerror))
+        return self._kept
+
+    def keep_cards(self, cards: tuple[OwnCard, ...]) -> None:
+        """All go with the game in play and with later ones, and those marked to keep into a file of their own."""
+        self._entry.cards, kept = replace(self._entry.cards, own=cards), tuple(card for card in cards if card.keep)
+        try:
+            kept_cards.change(self._folder, self._entry.language, self._kept, kept)
+            self._kept = kept
+        except OSError as error:
+            self._warn(localised("own_cards.not_kept", folder=self._folder, cause=error.strerror))
+        self._flush()
 
     def choose(self, language: str, cards: CardChoice) -> None:
         """What new games are played with."""
@@ -155,12 +174,14 @@ class Journal:
                 if number is None or not games.exists(db, number):
                     number, unchanged = games.add(db, entry.language, entry.cards), 0
                     lock = playing.claim(self._folder, number)
+                elif entry.own != entry.cards.own:
+                    games.update_cards(db, number, entry.cards)
                 games.update(db, number, entry.game, entry.drawings, unchanged=unchanged, over=entry.over)
-                written.append((number, lock, entry.game.rulings))
+                written.append((number, lock, entry.game.rulings, entry.cards.own))
             worn = {key: new for key, new in self._wear.items() if self._stored_wear.get(key) != new}
             games.add_wear(db, entries[-1].language, worn)
         for entry, now_stored in zip(entries, written, strict=True):
-            entry.number, entry.lock, entry.rulings = now_stored
+            entry.number, entry.lock, entry.rulings, entry.own = now_stored
         self._stored_wear = self._wear
 
     def _write_access(self) -> None:

@@ -4,6 +4,7 @@ import json
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
+from voice_host.game.decks import OwnCard
 from voice_host.game.pieces import (
     PACES,
     Agreement,
@@ -12,6 +13,7 @@ from voice_host.game.pieces import (
     Edit,
     EditKind,
     Mode,
+    Need,
     Outcome,
     Phrase,
     Player,
@@ -21,7 +23,7 @@ from voice_host.game.pieces import (
     Teams,
 )
 from voice_host.game.rules import Change, Deed, Game, Round, Ruling, Undoable, highest_id
-from voice_host.game.tally import Result
+from voice_host.game.tally import Result, mark_of
 from voice_host.game.teams import checked, players_of
 from voice_host.storage.migration import Json, with_ids
 from voice_host.system.errors import BadInput
@@ -36,6 +38,7 @@ class CardChoice:
     instead: tuple[Phrase, ...] = ()
     added: tuple[Phrase, ...] = ()
     seed: int | None = None
+    own: tuple[OwnCard, ...] = ()  # typed at the table
 
 
 @dataclass(frozen=True)
@@ -56,13 +59,15 @@ def write_cards(cards: CardChoice) -> str:
             "instead": [_write_phrase(phrase) for phrase in cards.instead],
             "added": [_write_phrase(phrase) for phrase in cards.added],
             "seed": cards.seed,
+            "own": [[card.text, card.author, card.author_name, card.keep, card.since] for card in cards.own],
         }
     )
 
 
 def read_cards(text: bytes) -> CardChoice:
     data = json.loads(text)
-    return CardChoice(tuple(map(_read_phrase, data["instead"])), tuple(map(_read_phrase, data["added"])), data["seed"])
+    instead, added = (tuple(map(_read_phrase, data[key])) for key in ("instead", "added"))
+    return CardChoice(instead, added, data["seed"], tuple(OwnCard(*card) for card in data.get("own", ())))
 
 
 def write_game(game: Game) -> str:
@@ -107,7 +112,9 @@ def read_result(text: bytes) -> Result:
     """Who played and who won, without the work of reading the rounds."""
     data, _ = with_ids(json.loads(text), None)
     lineups = tuple(_read_teams(each["teams"]) for each in (*data["changes"], data))
-    return Result(lineups, tuple(data["winners"]), _read_teams(data["sequel"]["teams"]) if data["sequel"] else ())
+    sequel = _read_teams(data["sequel"]["teams"]) if data["sequel"] else ()
+    of_two = len(data["teams"]) == 1 and _read_standing(data, Board(tuple(map(Colour, data["fields"]))))
+    return Result(lineups, tuple(data["winners"]), sequel, mark_of(of_two) if of_two else None)
 
 
 def _write_ruling(ruling: Ruling) -> Json:
@@ -141,6 +148,10 @@ def _write_standing(game: Game) -> Json:
         "pace": game.agreement.pace,
         "hourglass": game.agreement.hourglass,
         "minutes": game.agreement.minutes,
+        "box": game.agreement.box,
+        "modes": game.agreement.modes,
+        "themes": game.agreement.themes,
+        "needs": game.agreement.needs,
         "positions": [game.positions[team.id] for team in game.teams],
         "queues": [game.queues[team.id] for team in game.teams],
         "turn": game.turn,
@@ -149,7 +160,7 @@ def _write_standing(game: Game) -> Json:
         "seconds_played": game.seconds_played,
         "deadline": game.deadline,
         "final_lap": game.final_lap,
-        "left": [[player.id, player.name] for player in game.left],
+        "left": list(map(_write_player, game.left)),
         "disbanded": _write_teams(game.disbanded),
         "sequel": game.sequel and _write_standing(game.sequel),
     }
@@ -160,7 +171,7 @@ def _read_standing(data: Json, board: Board) -> Game:
     game = Game(
         teams,
         board,
-        Agreement(Strictness(data["strictness"]), data["pace"], data["hourglass"], data["minutes"]),
+        _read_agreement(data),
         positions={team.id: position for team, position in zip(teams, data["positions"], strict=True)},
         turn=data["turn"],
         queues={team.id: tuple(queue) for team, queue in zip(teams, data["queues"], strict=True)},
@@ -181,8 +192,26 @@ def _read_standing(data: Json, board: Board) -> Game:
     return game
 
 
+def _read_agreement(data: Json) -> Agreement:
+    """The keys that have a default came with format version 3."""
+    return Agreement(
+        Strictness(data["strictness"]),
+        data["pace"],
+        data["hourglass"],
+        data["minutes"],
+        box=bool(data.get("box")),
+        modes=tuple(map(Mode, data.get("modes") or Mode)),
+        themes=tuple(map(str, data.get("themes", ()))),
+        needs=tuple((who, Need(need)) for who, need in data.get("needs", ())),
+    )
+
+
+def _write_player(player: Player) -> list[int | str]:
+    return [player.id, player.name, *[player.crowd] * bool(player.crowd)]
+
+
 def _write_teams(teams: Teams) -> list[Json]:
-    return [{"id": team.id, "name": team.name, "players": [[p.id, p.name] for p in team.players]} for team in teams]
+    return [{"id": team.id, "name": team.name, "players": list(map(_write_player, team.players))} for team in teams]
 
 
 def _read_teams(teams: Sequence[Json]) -> Teams:

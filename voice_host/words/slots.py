@@ -22,6 +22,7 @@ _UNCLEAR_COST = 0.3
 _SOME, _LONGEST_TITLE, _LIST, _MOST_READINGS = 3, 5, 3, 8
 _UNITS = {"back": -1, "pairs": 2, "minutes": 60, "hours": 3600}
 _UNUSED = ("other", MISHEARD, *WILDCARDS)
+_PICKS = ("only", "without", "also", "has", "lacks")
 
 _Fillings = Iterator[tuple[int, float, Any]]
 
@@ -211,6 +212,7 @@ def readings(command: Command, match: Match, present: Teams) -> list[Intent]:
         topic=Topic(words["topic"]) if "topic" in words else None,
         relative=bool(signs) and command in (Command.MINUTES, Command.HOURGLASS),
         sizes=tuple(len(each.texts) for each in lists if each.is_side),
+        picks=tuple((field, value) for field, value in fields if field in _PICKS),
     )
     found = []
     for chosen in islice(product(*(each.choices for each in meant)), _MOST_READINGS):

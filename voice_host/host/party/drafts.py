@@ -12,6 +12,7 @@ from voice_host.game.changes import check_hourglass, check_minutes
 from voice_host.game.pieces import PACES, Agreement, Player, PlayerId, Team, TeamId, Teams
 from voice_host.game.rules import Game
 from voice_host.game.teams import Ids, Refusal, Refused, name_key
+from voice_host.host.party import sizes
 from voice_host.messages.events import FormTeam, SetUp
 from voice_host.messages.intents import Command, Intent
 from voice_host.words.language import Language
@@ -25,6 +26,8 @@ def drafted(language: Language, game: Game, intent: Intent, ids: Ids) -> Teams:
     teams, team, present = game.teams, intent.team, {player.id: player for player in seating.players_of(game.teams)}
     if not set(intent.players) <= present.keys() or team not in (None, *game.positions):
         raise Refused(Refusal.UNCLEAR, "no such player or team")
+    if seating.is_class(teams) and intent.command is not C.RENAME:
+        raise Refused(Refusal.NAMELESS, "a class has no players by name")
     match intent.command, [present[player] for player in intent.players], list(map(seating.tidy, intent.names)):
         case C.JOIN, [leaver], [name]:
             seating.check_names([*seating.names_in(teams), name])
@@ -60,7 +63,7 @@ def joined(language: Language, teams: Teams, newcomers: Sequence[Player], ids: I
     if len(players) + len(newcomers) < seating.FEWEST_PLAYERS:
         return seating.each_alone([*players, *newcomers], ids)
     seating.check_count(len(players) + len(newcomers))
-    if len(players) > len(teams):
+    if len(players) > len(teams) > 1:
         return lineup.added(teams, newcomers, to)
     if to is not None and len(players) == seating.FEWEST_PLAYERS:  # the second and the fourth are dealt together
         players.insert(1, players.pop([team.id for team in teams].index(to)))
@@ -105,12 +108,15 @@ def _renamed(teams: Teams, whom: Player | Team, name: str) -> Teams:
 def agreed_in_form(agreement: Agreement, form: SetUp, *, with_minutes: bool) -> Agreement:
     """The time limit is part of the agreement only for a game that has not begun."""
     agreement = agreed(replace(agreement, strictness=form.strictness), Intent(C.PACE, form.pace))
+    agreement = replace(agreement, **vars(form.choices)) if form.choices else agreement
     if with_minutes and form.minutes is not None:
         agreement = replace(agreement, minutes=check_minutes(form.minutes) if form.minutes else None)
     return agreement if form.hourglass is None else replace(agreement, hourglass=check_hourglass(form.hourglass))
 
 
 def from_form(language: Language, game: Game, form: SetUp) -> Teams:
+    if any(row.crowd for row in form.teams):
+        return sizes.class_from_form(language, game, form.teams)
     ids, present = game.new_ids(), {player.id for player in seating.players_of(game.teams)}
     columns = _people(game, form.teams, ids)
     listed = [player for column in columns for player in column]

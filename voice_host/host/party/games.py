@@ -5,13 +5,14 @@ from collections.abc import Mapping
 from dataclasses import replace
 
 from voice_host.game import machine, rules
-from voice_host.game.decks import Decks, Wear, shuffle_decks
+from voice_host.game.decks import Decks, OwnCard, Wear, shuffle_decks
 from voice_host.game.machine import Play
+from voice_host.game.needs import with_needs_placed
 from voice_host.game.pieces import Asked, Setup, State
-from voice_host.game.rules import Game, new_game
+from voice_host.game.rules import MINUTES_FOR_TWO, Game, new_game
 from voice_host.game.tally import Result, result_of
-from voice_host.game.teams import rows_of, teams_named
 from voice_host.host.evening import Evening, Moment, Plan, Question, Stage
+from voice_host.host.party import choices, sizes
 from voice_host.host.responses import asked, continued, doing, moved, saved, told
 from voice_host.host.timers import Timers
 from voice_host.host.troubles import noted
@@ -19,7 +20,7 @@ from voice_host.host.turn.rulings import contradictions
 from voice_host.host.undo import undo
 from voice_host.host.voice import narration, remarks
 from voice_host.host.voice.edits import limit_lines
-from voice_host.messages.effects import CloseGame, TakeUpGame
+from voice_host.messages.effects import CloseGame, KeepCards, TakeUpGame
 from voice_host.messages.events import Condition, Health, Part
 from voice_host.messages.intents import Command, Intent
 from voice_host.storage.records import CardChoice
@@ -32,13 +33,15 @@ _TIME_TO_GO_ON = 15.0
 def opened(plan: Plan, wear: Mapping[str, Wear], results: tuple[Result, ...], now: float) -> Evening:
     # The screens may keep the offered game's seats, so nobody else gets one of its ids.
     empty = new_game((), plan.board, plan.agreement, plan.offered.game.last_id if plan.offered else 0)
-    play = Play(replace(empty, setup=Setup(tuple(Asked), plan.settled)), _decks(plan, plan.cards, wear))
+    decks = _decks(plan, plan.cards, wear)
+    decks = replace(decks, own=tuple(replace(card, since=decks.clock) for card in plan.own_cards))
+    play = Play(replace(empty, setup=Setup(tuple(Asked), plan.settled)), decks)
     lines = Lines(plan.language, plan.seed if plan.cards.seed is None else plan.cards.seed)
     e = Evening(plan, play, lines, Timers(now), moment=Moment(since=now), results=results, volume=plan.volume)
     if plan.resumed:
         return _taken_up(e)
     if plan.teams:
-        teams = teams_named(rows_of(plan.teams), empty.new_ids())
+        teams = sizes.reissued(plan.teams, empty.new_ids())
         play = machine.begin(play, new_game(teams, plan.board, plan.agreement), play.decks)
     e = moved(e, play, e.line("welcome"))
     if not plan.offered:
@@ -51,13 +54,20 @@ def opened(plan: Plan, wear: Mapping[str, Wear], results: tuple[Result, ...], no
 
 def begun(e: Evening, game: Game, *lines: str) -> Evening:
     """The evening's first game."""
-    e = moved(e, machine.begin(e.play, game, e.play.decks), *lines)
-    return saved(told(e, *narration.wins(e), *e.lines.once("paper")))
+    game, said = choices.ready_to_play(e, game)
+    if game.together:
+        timed = game.agreement.minutes or "minutes" in e.game.setup.settled
+        agreement = game.agreement if timed else replace(game.agreement, minutes=MINUTES_FOR_TWO)
+        game = new_game(game.teams, game.board, agreement, game.last_id)
+        said += [e.line("pair_begin"), *([] if timed else limit_lines(e.lines, MINUTES_FOR_TWO))]
+    e = moved(e, machine.begin(e.play, game, e.play.decks), *lines, *said)
+    kept = [e.line("own_cards_from_before", number=len(e.play.decks.own))] * bool(e.plan.own_cards and e.play.decks.own)
+    return saved(told(e, *narration.wins(e), *kept, *narration.paper(e)))
 
 
 def begun_anew(e: Evening, game: Game, *lead: str) -> Evening:
     """The tally was given a moment ago, at the finish."""
-    names = remarks.challengers(e.game, game)
+    game, names = with_needs_placed(game), remarks.challengers(e.game, game)
     said = [*lead, e.line("new_game"), *limit_lines(e.lines, game.agreement.minutes)]
     said += [e.line("rematch", teams=e.lines.listing(names))] if names else []
     e = doing(e, CloseGame())
@@ -65,8 +75,13 @@ def begun_anew(e: Evening, game: Game, *lead: str) -> Evening:
     return saved(moved(e, machine.begin(e.play, game, e.play.decks), *said))
 
 
+def _result(e: Evening) -> list[str]:
+    said = narration.finish_of_two(e) if e.game.together else narration.finish(e.lines, e.game)
+    return [*said, *narration.wins(e), e.line("ask_again")]
+
+
 FINISHED = Stage(
-    lambda e: [*narration.finish(e.lines, e.game), *narration.wins(e), e.line("ask_again")],
+    _result,
     lambda e: [
         e.move(C.PLAY_AGAIN, lambda e, _: begun_anew(e, e.game.coming), main=True),
         *contradictions(e),
@@ -85,7 +100,9 @@ def time_passed(e: Evening, seconds: float) -> Evening:
         e, play=replace(e.play, game=game), time_untold=game.last_lap and (e.time_untold or not e.game.last_lap)
     )
     if e.time_untold and e.state is State.CHOOSING_DECK:
-        return saved(told(replace(e, time_untold=False), e.line("party_time_is_up")))
+        return saved(
+            told(replace(e, time_untold=False), e.line("pair_last_card" if game.together else "party_time_is_up"))
+        )
     return e
 
 
@@ -105,6 +122,13 @@ def _decks(plan: Plan, cards: CardChoice, wear: Mapping[str, Wear]) -> Decks:
     return shuffle_decks(cards.instead or plan.built_in, cards.added, wear, chance.shuffle)
 
 
+def _with_kept(own: tuple[OwnCard, ...], kept: tuple[OwnCard, ...]) -> tuple[OwnCard, ...]:
+    """A stored game's own cards, and those that have been kept since. What was forgotten since stays so."""
+    texts, kept_texts = {card.text for card in own}, {card.text for card in kept}
+    staying = (replace(card, keep=card.text in kept_texts) for card in own if not card.keep or card.text in kept_texts)
+    return (*staying, *(card for card in kept if card.text not in texts))
+
+
 def _as_planned(e: Evening, intent: Intent | None = None) -> Evening:
     return begun(e, e.game, *limit_lines(e.lines, e.plan.agreement.minutes)) if e.plan.teams else continued(e)
 
@@ -113,9 +137,10 @@ def _taken_up(e: Evening, intent: Intent | None = None) -> Evening:
     stored = e.plan.resumed or e.plan.offered
     assert stored
     game, decks = replace(stored.game, last_id=max(stored.game.last_id, e.game.last_id)), e.play.decks
-    decks = decks if stored.cards == e.plan.cards else _decks(e.plan, stored.cards, decks.wear)
+    decks = decks if replace(stored.cards, own=()) == e.plan.cards else _decks(e.plan, stored.cards, decks.wear)
+    decks = replace(decks, own=_with_kept(stored.cards.own, e.play.decks.own))
     e = replace(e, drawings=stored.drawings, remarks=remarks.remarks_so_far(game, max(decks.offered)))
-    e = narration.brief_if_due(doing(e, TakeUpGame()), game)
+    e = narration.brief_if_due(doing(e, TakeUpGame(), KeepCards(decks.own)), game)
     e = moved(e, machine.begin(e.play, game, decks), e.line("resumed_game", standing=narration.standing(e.lines, game)))
     under_way = game.seconds_played or game.last_lap
     said = [] if game.winners else [*narration.wins(e), *(narration.time_left(e.lines, game) if under_way else [])]

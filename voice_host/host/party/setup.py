@@ -10,7 +10,7 @@ from voice_host.game.changes import is_regrouped, team_differences
 from voice_host.game.pieces import Agreement, Asked, Edit, EditKind, Player, Setup, State, Strictness, Teams
 from voice_host.game.rules import Deed, Game, done, new_game, rematch
 from voice_host.host.evening import Evening, Move, Stage
-from voice_host.host.party import drafts, games, roll, sides
+from voice_host.host.party import choices, drafts, games, roll, sides, sizes
 from voice_host.host.party.changes import open_form
 from voice_host.host.party.drafts import OF_THE_AGREEMENT, OF_THE_TEAMS
 from voice_host.host.responses import moved, replied
@@ -27,10 +27,10 @@ _LARGEST_COUNT_HEARD = 20
 def _ask(e: Evening) -> list[str]:
     question = e.game.setup.question
     if question is Asked.PLAYERS and e.game.teams:
-        return [e.line("setup_who_else_or_done" if _has_enough(e.game.teams) else "setup_who_else")]
+        return [e.line("setup_who_else_or_done" if len(e.game.teams) > 1 else "setup_who_else")]
     if question is Asked.PLAYERS:
         return [e.line("ask_players"), e.line("setup_or_last_time" if e.plan.last else "setup_or_names")]
-    return [*(e.lines.once("paper") if question is Asked.RULES else []), e.line(f"ask_{question}")]
+    return [*(narration.paper(e) if question is Asked.RULES else []), e.line(f"ask_{question}")]
 
 
 def _moves(e: Evening) -> Iterator[Move]:
@@ -39,15 +39,16 @@ def _moves(e: Evening) -> Iterator[Move]:
     yield e.move(C.START, _start, offered=False)
     match game.setup.question:
         case Asked.PLAYERS:
-            if _has_enough(game.teams):
+            if len(seating.players_of(game.teams)) >= seating.PAIR:
                 yield _labelled(
                     e.move(C.READY, lambda e, _: _formed(e, game.teams), main=True), e.line("setup_everyone")
                 )
             for number in range(1, _LARGEST_COUNT_HEARD + 1):
-                offered = seating.FEWEST_PLAYERS <= number <= seating.MOST_PLAYERS and not collecting
+                offered = seating.PAIR <= number <= seating.MOST_PLAYERS and not collecting
                 yield _labelled(
                     e.move(C.PLAYERS, _count_off, number, main=not collecting, offered=offered), str(number)
                 )
+            yield e.move(C.PLAYERS, _count_off, main=not collecting, offered=False)
             yield e.move(C.SAME_AS_LAST_TIME, _as_last_time, main=not collecting, offered=e.plan.last is not None)
         case Asked.STRICTNESS:
             yield from (e.move(command, _strictness, main=True) for command in (C.EXACT, C.NORMAL, C.LOOSE))
@@ -152,7 +153,7 @@ def _as_last_time(e: Evening, intent: Intent) -> Evening:
     if not e.plan.last:
         return moved(e, e.play, e.line("setup_no_last_time"))
     last, given = rematch(e.plan.last), {term: getattr(e.game.agreement, term) for term in e.game.setup.settled}
-    teams = seating.teams_named(seating.rows_of(last.teams), e.game.new_ids(), e.game.teams)
+    teams, given = sizes.reissued(last.teams, e.game.new_ids()), given | choices.needs_of_both(last, e.game)
     said = [e.line("setup_as_last_time"), *team_lines(e.lines, teams)]
     said += [] if "minutes" in given else limit_lines(e.lines, last.agreement.minutes)
     return _went_on(e, Setup(), *said, teams=teams, agreement=replace(last.agreement, **given))
@@ -163,7 +164,7 @@ def _as_last_time(e: Evening, intent: Intent) -> Evening:
 
 def _count_off(e: Evening, intent: Intent) -> Evening:
     players, game = intent.value or 0, e.game
-    if not seating.FEWEST_PLAYERS <= players <= seating.MOST_PLAYERS:
+    if not seating.PAIR <= players <= seating.MOST_IN_CLASS:
         return moved(e, e.play, e.line("bad_count"))
     if game.setup.named and players == len(seating.players_of(game.teams)):
         return _formed(e, game.teams)
@@ -172,7 +173,9 @@ def _count_off(e: Evening, intent: Intent) -> Evening:
 
 def _split(e: Evening, intent: Intent) -> Evening:
     game, players, count = e.game, _in_order(e.game.teams), intent.value or 0
-    if game.setup.named:
+    if seating.is_class(game.teams):
+        teams = _numbered(e, sizes.head_count(game.teams), count)
+    elif game.setup.named:
         teams = seating.deal_teams(players, list(e.language.names), game.new_ids(), count)
     else:
         teams = _numbered(e, len(players), count)
@@ -226,6 +229,7 @@ def _regroup(e: Evening, intent: Intent) -> Evening:
 
 def _formed(e: Evening, teams: Teams, *, named: bool = True) -> Evening:
     """Reads the teams back."""
+    teams = sizes.paired(e.language, teams, e.game.new_ids())
     said = [*_in_words(e, teams, named=named), *e.lines.once("setup_mend") * named]
     if splits := [move.option for move in _splits(e, teams)]:
         said.append(e.line("other_teams", choices=narration.choices(e.lines, splits)))
@@ -234,13 +238,15 @@ def _formed(e: Evening, teams: Teams, *, named: bool = True) -> Evening:
 
 
 def _splits(e: Evening, teams: Teams) -> list[Move]:
-    counts = seating.team_counts(len(seating.players_of(teams)))
+    counts = seating.team_counts(sizes.head_count(teams))
     return [e.move(C.TEAMS, _split, count) for count in counts if count != len(teams)]
 
 
 def _numbered(e: Evening, players: int, count: int) -> Teams:
     names, ids = list(e.language.names.items()), e.game.new_ids()
-    if players == seating.FEWEST_PLAYERS:
+    if players > seating.MOST_PLAYERS:
+        return sizes.class_of(e.language, players, ids, count)
+    if players <= seating.FEWEST_PLAYERS:
         return seating.each_alone(seating.players_named([member for _, member in names[:players]], ids), ids)
     rows = [
         (name, [f"{member} {number + 1}" for number in range(len(range(place, players, count)))])
@@ -278,6 +284,10 @@ def _differences(e: Evening, teams: Teams) -> list[str]:
 def _in_words(e: Evening, teams: Teams, *, named: bool) -> list[str]:
     if named:
         return team_lines(e.lines, teams)
+    if seating.is_class(teams):
+        return [*team_lines(e.lines, teams), e.line("class_formed")]
+    if seating.play_together(teams):
+        return [e.line("pair_formed", names=e.lines.listing(teams[0].names))]
     if seating.play_alone(teams):
         return [e.line("formed_alone", names=e.lines.listing([team.name for team in teams]))]
     sizes = [e.line("formed_team", team=team.name, players=e.lines.count("players", len(team.ids))) for team in teams]

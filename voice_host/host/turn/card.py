@@ -1,19 +1,36 @@
 """When the card may be seen, on which screen, and whether it has been."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 from voice_host.game.pieces import PlayerId, State
 from voice_host.host.evening import Evening, Place, Viewing
 from voice_host.host.responses import reprompted
 from voice_host.host.timers import Timer
-from voice_host.messages.events import CardShown, PhonesChanged, WindowChanged
+from voice_host.messages.events import CardShown, HeadphonesChanged, PhonesChanged, WindowChanged
 from voice_host.messages.intents import Intent
+from voice_host.messages.scene import Printed
 
 _PEEK = 5.0
 
 
 def on_window(e: Evening) -> bool:
     return e.card_is_out and e.viewing.place is Place.WINDOW and e.viewing.looking_away
+
+
+def on_headphones(e: Evening) -> bool:
+    return e.card_is_out and e.viewing.place is Place.HEADPHONES and e.speech.prompted
+
+
+def aloud(e: Evening, card: Sequence[Printed]) -> tuple[str, ...]:
+    """The card as it is spoken in private."""
+
+    def spoken(number: int, printed: Printed) -> str:
+        key = "aloud_one" if len(card) == 1 else "aloud_numbered"
+        said = e.line(key, number=number, mode=e.line(f"mode_{printed.mode}"), phrase=printed.text)
+        return f"{said} {e.line('aloud_red')}" if printed.open and len(card) > 1 else str(said)
+
+    return tuple(spoken(number, printed) for number, printed in enumerate(card, 1))
 
 
 def has_no_screen(e: Evening) -> bool:
@@ -25,6 +42,8 @@ def is_awaited(e: Evening) -> bool:
     viewing = e.viewing
     if not e.card_is_out or (on_window(e) and (viewing.window is None or None in viewing.shown_on)):
         return False
+    if viewing.place is Place.HEADPHONES:
+        return None not in viewing.shown_on
     readers = [group for group in _readers(e) if viewing.place is Place.WINDOW or group & viewing.phones]
     return not (readers and all(group & viewing.shown_on for group in readers))
 
@@ -35,7 +54,16 @@ def warning(e: Evening) -> list[str]:
         return [e.line("no_screen")]
     if on_window(e):
         return []
-    return [e.line("look_away" if e.viewing.place is Place.WINDOW else "on_phone", player=e.game.demonstrator.name)]
+    player = e.game.demonstrator
+    listens = e.game.agreement.listens(player.id)
+    if e.viewing.place is Place.HEADPHONES:
+        return [e.line("on_headphones", player=player.name)]
+    if e.viewing.place is not Place.WINDOW:
+        return [e.line("at_your_ear" if listens else "on_phone", player=player.name)]
+    if listens:
+        helper = "whisper_friend" if e.game.alone or e.game.together else "whisper_rival"
+        return [e.line(helper, player=player.name), *e.lines.once("teach_private")]
+    return [e.line("look_away", player=player.name)]
 
 
 def call_back(e: Evening) -> list[str]:
@@ -63,7 +91,7 @@ def settled(e: Evening) -> Evening:
     return _with(e, replace(e.viewing, looking_away=True)) if warned else e
 
 
-def screens_changed(e: Evening, event: CardShown | PhonesChanged | WindowChanged) -> Evening:
+def screens_changed(e: Evening, event: CardShown | PhonesChanged | WindowChanged | HeadphonesChanged) -> Evening:
     viewing = e.viewing
     match event:
         case CardShown(number, player):
@@ -71,6 +99,8 @@ def screens_changed(e: Evening, event: CardShown | PhonesChanged | WindowChanged
             return _with(e, replace(viewing, shown_on=viewing.shown_on | {player})) if current else e
         case PhonesChanged(players):
             e = _with(e, replace(viewing, phones=players, had_phones=viewing.had_phones | players))
+        case HeadphonesChanged(working):
+            e = _with(e, replace(viewing, headphones=working))
         case WindowChanged(is_open):
             e = _with(e, replace(viewing, window=is_open, browser_failed=is_open is None))
     stays = viewing.place is Place.WINDOW and _can_use_window(e)
@@ -100,6 +130,9 @@ def _readers(e: Evening) -> list[frozenset[PlayerId]]:
 
 def _best_place(e: Evening) -> Place:
     reached = [bool(group & e.viewing.phones) for group in _readers(e)]
+    listens = e.state is not State.SHOWING and e.game.agreement.listens(e.game.demonstrator.id)
+    if listens and e.viewing.headphones and not any(reached):
+        return Place.HEADPHONES
     if not all(reached) and _can_use_window(e):
         return Place.WINDOW
     return Place.PHONES if any(reached) else Place.NOWHERE

@@ -5,11 +5,11 @@ from dataclasses import replace
 
 from voice_host.game import machine
 from voice_host.game.machine import Play
-from voice_host.game.pieces import DECKS, Colour
+from voice_host.game.pieces import DECKS, Colour, Need
 from voice_host.host.evening import Evening, Move, Place, Stage
 from voice_host.host.responses import card_put_away, moved, replied, saved
 from voice_host.host.timers import Timer
-from voice_host.host.turn import card
+from voice_host.host.turn import box, card
 from voice_host.host.turn.rulings import contradictions
 from voice_host.host.undo import undo
 from voice_host.host.voice import narration
@@ -21,14 +21,14 @@ C = Command
 
 def _ask_deck(e: Evening) -> list[str]:
     lesson = e.lines.once("teach_pause") if len(e.game.rulings) >= len(e.game.teams) else []
-    return [*lesson, *narration.turn(e.lines, e.game, e.play.decks.offered)]
+    return [*lesson, *narration.turn(e.lines, e.game, e.play.offered)]
 
 
 def _choosing_deck(e: Evening) -> Iterator[Move]:
     for deck in DECKS:
-        yield e.move(C.DECK, _pick_deck, deck, main=True, offered=deck in e.play.decks.offered)
+        yield e.move(C.DECK, _pick_deck, deck, main=True, offered=deck in e.play.offered)
     yield from contradictions(e)
-    yield e.move(C.HINT, lambda e, _: replied(e, *narration.hint(e.lines, e.game, e.play.decks.offered)))
+    yield e.move(C.HINT, lambda e, _: replied(e, *narration.hint(e.lines, e.game, e.play.offered)))
     yield e.move(C.NEXT_PLAYER, _next_player)
     if not e.game.alone:
         move = e.move(C.STAND_IN, _stand_in, offered=False)
@@ -48,10 +48,18 @@ def _with_a_card(e: Evening, *, may_swap: bool) -> Iterator[Move]:
     if may_swap:
         yield e.move(C.NEW_CARD, _new_card, offered=not e.notes.swapped)
     yield e.move(C.UNDO, undo)
-    yield e.move(C.SHOW_CARD, card.show_again)
+    yield from box.moves(e) if e.game.agreement.box else [e.move(C.SHOW_CARD, card.show_again)]
+
+
+def _time_to_memorise(e: Evening) -> float:
+    """It takes a while to find a phrase on a printed card, and to hear one."""
+    agreement = e.game.agreement
+    return 20.0 if agreement.listens(e.game.demonstrator.id) else 15.0 if agreement.box else 10.0
 
 
 def _call_judges(e: Evening) -> list[str]:
+    if e.game.agreement.box:
+        return [narration.judges(e.lines, e.game, "box_judges")]
     if card.has_no_screen(e):
         return card.warning(e)
     if e.viewing.place is Place.WINDOW:
@@ -67,9 +75,9 @@ def _ready(e: Evening, intent: Intent | None = None) -> Evening:
 CHOOSING_DECK = Stage(_ask_deck, _choosing_deck)
 CHOOSING_PHRASE = Stage(lambda e: [e.line("ask_phrase"), *card.warning(e)], _choosing_phrase)
 MEMORISING = Stage(
-    card.warning,
+    lambda e: box.take_card(e) if e.game.agreement.box else card.warning(e),
     lambda e: [e.move(C.READY, _ready, main=True), *_with_a_card(e, may_swap=True)],
-    limit=lambda e: 10.0,
+    limit=_time_to_memorise,
     run_out=_ready,
 )
 SHOWING = Stage(
@@ -81,7 +89,7 @@ SHOWING = Stage(
 
 
 def _pick_deck(e: Evening, intent: Intent) -> Evening:
-    offered = e.play.decks.offered
+    offered = e.play.offered
     if intent.value is None or intent.value not in offered:
         return replied(e, e.line("empty_deck", decks=narration.decks(e.lines, offered)))
     return _dealt(e, machine.pick_deck(e.play, intent.value))
@@ -113,6 +121,8 @@ def _stand_in(e: Evening, intent: Intent) -> Evening:
     player = e.game.player(intent.players[0]) if intent.players else e.game.demonstrator
     if player.id not in e.game.playing.ids:
         return replied(e, e.line("not_in_this_team", player=player.name, team=e.game.playing.name))
+    if e.game.agreement.has(player.id, Need.GUESS_ONLY):
+        return replied(e, e.line("choice_guess_only", player=player.name))
     if player == e.game.demonstrator:
         return replied(e, e.line("refused_no_change"))
     return saved(moved(e, machine.pass_over(e.play, player.id)))
@@ -120,5 +130,7 @@ def _stand_in(e: Evening, intent: Intent) -> Evening:
 
 def _next_player(e: Evening, intent: Intent) -> Evening:
     play = machine.pass_over(e.play)
+    if play.game.demonstrator == e.game.demonstrator and not e.game.playing.crowd:
+        return replied(e, e.line("nobody_else_shows", player=e.game.demonstrator.name))
     e = card_put_away(e, swapped=e.notes.swapped and not e.game.alone)
     return saved(moved(e, play, *narration.last_lap(e.lines, play.game, time_is_up=False) * e.game.alone))

@@ -10,7 +10,7 @@ from voice_host.game.rules import Deed
 from voice_host.host.evening import Evening, Move, Question, Stage
 from voice_host.host.responses import asked, card_put_away, doing, moved, replied, reprompted, saved, told
 from voice_host.host.timers import Timer
-from voice_host.host.turn import card
+from voice_host.host.turn import box, card
 from voice_host.host.undo import reopened
 from voice_host.host.voice import narration
 from voice_host.messages.effects import Ring
@@ -44,7 +44,8 @@ def _start(e: Evening) -> list[str]:
         return card.warning(e)
     if e.timers.left(Timer.SAND) != e.game.agreement.hourglass:
         return [*card.call_back(e), e.line("carry_on")]
-    lesson = e.lines.once("judging") or e.lines.once("teach_host")  # one a round, while the phrase is fresh
+    judging = "box_judging" if e.game.agreement.box else "judging"
+    lesson = e.lines.once(judging) or e.lines.once("teach_host")  # one a round, while the phrase is fresh
     return [*card.call_back(e), *lesson, e.line("go")]
 
 
@@ -54,7 +55,7 @@ def _performing(e: Evening) -> Iterator[Move]:
     yield e.move(C.CONFESS, lambda e, _: ended(e, Outcome.FOUL), main=True, offered=False)
     if e.peeking:
         yield e.move(C.READY, card.peek_ended)
-    yield e.move(C.SHOW_CARD, card.show_again)
+    yield from box.moves(e) if e.game.agreement.box else [e.move(C.SHOW_CARD, card.show_again)]
 
 
 PERFORMING = Stage(_start, _performing, changes=False)

@@ -5,16 +5,17 @@ from collections.abc import Sequence
 
 from voice_host.game.pieces import Edit, EditKind, Teams
 from voice_host.game.rules import START, Game
-from voice_host.game.teams import Refused, play_alone
+from voice_host.game.teams import Refused, is_class, play_alone
+from voice_host.host.voice.choices import OF_THE_CHOICES, choice_line
 from voice_host.words.lines import Lines
 
 PACE_NAMES = {1: "short", 0: "normal", -1: "long"}
 
 
 def edit_lines(lines: Lines, edits: Sequence[Edit], game: Game) -> list[str]:
-    """Of the edits that led to this game."""
+    """Of the edits that led to this game. The table's choices are said by `choices.noted`."""
     said = []
-    for edit in edits:
+    for edit in (edit for edit in edits if edit.kind not in OF_THE_CHOICES):
         said += [
             edit_line(lines, edit, game.board.finish),
             *team_lines(lines, game.teams) * (edit.kind is EditKind.REGROUPED),
@@ -24,6 +25,8 @@ def edit_lines(lines: Lines, edits: Sequence[Edit], game: Game) -> list[str]:
 
 def edit_line(lines: Lines, edit: Edit, finish: int | None = None) -> str:
     match edit:
+        case Edit(kind) if kind in OF_THE_CHOICES:
+            return choice_line(lines, edit)
         case Edit(EditKind.JOINED) if edit.player == edit.team:
             return lines.line("change_joined_game", player=edit.player)
         case Edit(EditKind.JOINED):
@@ -63,6 +66,8 @@ def limit_lines(lines: Lines, minutes: float | None) -> list[str]:
 
 
 def team_lines(lines: Lines, teams: Teams) -> list[str]:
+    if is_class(teams):
+        return [lines.line("class_team", team=team.name, players=lines.count("players", team.crowd)) for team in teams]
     if play_alone(teams):
         return [lines.line("setup_alone", names=lines.listing([team.name for team in teams]))]
     return [lines.line("setup_team", team=team.name, names=lines.listing(team.names)) for team in teams]

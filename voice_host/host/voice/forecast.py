@@ -10,12 +10,18 @@ def likely_next(e: Evening) -> list[str]:
     """The soonest first."""
     game = e.game
     match e.state:
+        case State.CHOOSING_DECK if game.agreement.box:
+            decks = [narration.decks(e.lines, [deck]) for deck in e.play.offered]
+            return [e.line("box_take", player=game.demonstrator.name, deck=deck) for deck in decks]
         case State.CHOOSING_DECK:
             warning = e.line("look_away", player=game.demonstrator.name)
             return [warning, e.line("open")] if game.mode else [e.line("ask_phrase"), warning]
         case State.MEMORISING | State.SHOWING:
             # Nothing is rendered while the sand runs, so what may end the round is made now.
-            judges = [narration.judges(e.lines, game, "judges_next")] * (e.state is State.MEMORISING and not game.alone)
+            has_judges = e.state is State.MEMORISING and not (game.alone or game.together)
+            judges = [
+                narration.judges(e.lines, game, "box_judges" if game.agreement.box else "judges_next")
+            ] * has_judges
             start = [e.line("look_back", player=game.demonstrator.name), e.line("go")]
             return [*judges, *start, e.line("slip"), *map(e.line, Outcome)]
         case State.CONFIRMING | State.CLAIMING:
@@ -31,5 +37,5 @@ def _after_the_round(e: Evening) -> list[str]:
     if round.open and outcome is Outcome.GUESSED:
         return [narration.ask_claim(e.lines, e.game), *openings]
     game = rules.rule(e.game, round, outcome, None, e.play.seconds)
-    turn = [] if game.winners else narration.turn(narration.brief_if_due(e, game).lines, game, e.play.decks.offered)
+    turn = [] if game.winners else narration.turn(narration.brief_if_due(e, game).lines, game, e.play.offered)
     return [*openings, *narration.remarked(e, game)[1], *turn]

@@ -6,9 +6,9 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from voice_host.game import awards
-from voice_host.game.pieces import Outcome, Step, Teams
+from voice_host.game.pieces import Mode, Outcome, Step, Teams
 from voice_host.game.rules import START, Game, Round, Ruling, would_bump, would_win
-from voice_host.game.tally import tally
+from voice_host.game.tally import record_of, tally
 from voice_host.host.evening import Evening, Manner
 from voice_host.host.voice.awards import awards_of
 from voice_host.host.voice.remarks import next_remark
@@ -34,7 +34,8 @@ def brief_if_due(e: Evening, game: Game) -> Evening:
 
 
 def turn(lines: Lines, game: Game, offered: Sequence[int]) -> list[str]:
-    key = ("turn" if game.mode else "turn_start") + ("_alone" if game.alone else "")
+    key = "turn" if game.mode else "turn_box" if game.agreement.box else "turn_start"
+    key += "_alone" * (game.alone or game.together or bool(game.playing.crowd))
     does = game.mode and lines.line(f"does_{game.mode}")
     said: list[str] = [lines.line(key, team=game.playing.name, player=game.demonstrator.name, does=does)]
     if len(offered) == 1:
@@ -42,8 +43,12 @@ def turn(lines: Lines, game: Game, offered: Sequence[int]) -> list[str]:
     winning = [deck for deck in offered if would_win(game, deck)]
     if 0 < len(winning) < len(offered):  # if any deck would, there is nothing to weigh
         said.append(lines.line("would_win", decks=decks(lines, winning)))
-    first = [] if lines.brief else lines.once("ask_deck_first", decks=decks(lines, offered))
+    first = [] if lines.brief or game.agreement.box else lines.once("ask_deck_first", decks=decks(lines, offered))
     return said + (first or [lines.line("ask_deck")])
+
+
+def paper(e: Evening) -> list[str]:
+    return e.lines.once("paper") if Mode.DRAW in e.game.agreement.modes else []
 
 
 def decks(lines: Lines, numbers: Sequence[int]) -> str:
@@ -56,20 +61,24 @@ def hint(lines: Lines, game: Game, offered: Sequence[int]) -> list[str]:
         for deck in offered
         if (teams := would_bump(game, deck))
     ]
-    return said or [lines.line("hint_alone" if game.alone else "hint_none")]
+    return said or [lines.line("hint_alone" if game.alone else "pair_hint" if game.together else "hint_none")]
 
 
 def round(lines: Lines, game: Game, round: Round) -> list[str]:
     """What everybody should know before the Demonstrator sees the phrase."""
     player, said = game.demonstrator.name, list[str]()
-    if round.mode and not game.mode:
-        said.append(lines.line("picked", player=player, does=lines.line(f"does_{round.mode}")))
+    if round.mode and round.mode is not game.mode:
+        key = "own_mode" if game.mode else "picked"
+        said.append(lines.line(key, player=player, does=lines.line(f"does_{round.mode}")))
+    if round.phrase and round.phrase.mode not in (None, round.mode):
+        meant, does = lines.line(f"mode_{round.phrase.mode}"), lines.line(f"does_{round.mode}")
+        said.append(lines.line("mode_overridden", mode=meant, player=player, does=does))
     if round.open and game.alone:  # where every round is open, that is no news
         said += lines.once("open_alone", player=player)
     elif round.open:
         said += lines.once("open_first", player=player) or [lines.line("open")]
     said += lines.once(f"rules_{round.mode}") if round.mode else []
-    return said + ([] if lines.brief else lines.once("say_ready"))
+    return said + ([] if lines.brief or game.agreement.box else lines.once("say_ready"))
 
 
 def judges(lines: Lines, game: Game, key: str) -> str:
@@ -106,7 +115,7 @@ def remarked(e: Evening, game: Game) -> tuple[Evening, list[str]]:
     steps, said = game.rulings[-1].steps, list[str]()
     for before, step in zip((None, *steps), steps, strict=False):
         said.append(_step(e.lines.after(said), game, step, before))
-    if e.manner is Manner.NO_REMARKS or not (remark := next_remark(game, max(e.play.decks.offered), e.remarks)):
+    if e.manner is Manner.NO_REMARKS or not (remark := next_remark(game, max(e.play.offered), e.remarks)):
         return e, said
     # Each game begins the wordings elsewhere, by something that a resumed game still knows.
     phrase, wordings = game.rulings[0].round.phrase, e.language.remarks[remark.feat]
@@ -133,6 +142,8 @@ def last_lap(lines: Lines, game: Game, *, time_is_up: bool) -> list[str]:
     """What the table should know of the end, after a turn."""
     if game.finish_reached:
         return []
+    if game.together:
+        return [lines.line("pair_time_is_over")] if game.winners else []
     if game.winners:
         return [lines.line("party_time_is_over" if time_is_up else "party_laps_over")]
     if game.last_lap:
@@ -150,6 +161,25 @@ def time_left(lines: Lines, game: Game) -> list[str]:
     return [lines.line("change_last_lap" if game.last_lap else "party_time_left", minutes=_minutes(lines, game))]
 
 
+def finish_of_two(e: Evening) -> list[str]:
+    mark = _mark(e.lines, e.game, e.game.positions[e.game.turn], e.game.seconds_played)
+    return [e.line("pair_result", mark=mark), record_line(e), *_recap(e.lines, e.game)]
+
+
+def record_line(e: Evening) -> str:
+    if not (record := record_of(e.game, e.results)):
+        return e.line("pair_first_record")
+    key = "pair_new_record" if record.is_beaten_by(e.game) else "pair_record"
+    return e.line(key, mark=_mark(e.lines, e.game, record.position, record.seconds))
+
+
+def _mark(lines: Lines, game: Game, position: int, seconds: float) -> str:
+    minutes, rest = divmod(max(1, awards.whole_seconds(seconds)), 60)
+    time = [lines.count(unit, n) for unit, n in (("minutes", minutes), ("seconds", rest)) if n]
+    key = "pair_mark_finish" if position == game.board.finish else "pair_mark_field"
+    return lines.line(key, number=position, time=lines.listing(time))
+
+
 def finish(lines: Lines, game: Game) -> list[str]:
     who = names(lines, game.winners)
     return [lines.line("winners" if len(game.winners) > 1 else "winner", team=who, teams=who), *_recap(lines, game)]
@@ -158,7 +188,7 @@ def finish(lines: Lines, game: Game) -> list[str]:
 def tally_of(e: Evening) -> tuple[int, ...]:
     """Empty until these teams have finished another game."""
     wins = tally(e.game, e.results)
-    return wins if sum(wins) > len(e.game.winners) else ()
+    return wins if sum(wins) > len(e.game.winners) and not e.game.together else ()
 
 
 def wins(e: Evening) -> list[str]:
@@ -172,6 +202,8 @@ def is_under_way(game: Game) -> bool:
 
 
 def parting(lines: Lines, game: Game) -> list[str]:
+    if game.together:
+        return _recap(lines, game) if is_under_way(game) else []
     key = "party_leader" if len(game.leaders) == 1 else "party_leaders"
     return [lines.line(key, teams=names(lines, game.leaders)), *_recap(lines, game)] if is_under_way(game) else []
 
@@ -199,7 +231,9 @@ def standing(lines: Lines, game: Game) -> str:
 
 def rules(lines: Lines, game: Game) -> list[str]:
     """Sentence by sentence, so that subtitles stay short."""
-    text = lines.line("rules_alone" if game.alone else "rules", seconds=seconds(lines, game.agreement.hourglass))
+    key = "rules_alone" if game.alone else "pair_rules" if game.together else "rules"
+    text: str = lines.line(key, seconds=seconds(lines, game.agreement.hourglass))
+    text += f" {lines.line('box_judging')}" * game.agreement.box
     return text.replace(". ", ".\n").split("\n")
 
 

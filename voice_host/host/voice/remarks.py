@@ -99,7 +99,7 @@ def _in_the_race(game: Game, highest_deck: int) -> Iterator[Remark]:
     for team in (step.team for step in game.rulings[-1].steps if step.end > step.start):
         if game.positions[team] + rules.stride(game, highest_deck) >= game.board.finish:
             yield _about(game, Feat.NEARLY_WON, team)
-        if team not in leaders(game) or len(past) < 2 * lap:
+        if game.together or team not in leaders(game) or len(past) < 2 * lap:
             continue
         trailing = past[: next((n for n, then in enumerate(past) if team in leaders(then)), None)]
         if any(max(then.positions.values()) - then.positions[team] >= _FAR_BEHIND for then in trailing):

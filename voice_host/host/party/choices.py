@@ -1,0 +1,146 @@
+"""The way this table plays: its cards, modes and themes, and what each player needs.
+
+A choice is a step on the undo stack. However it was made, by voice, flag, form or undo, `noted` says it back.
+"""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from voice_host.game import changes, machine
+from voice_host.game.needs import (
+    choice_differences,
+    guessers_spread,
+    needs_by_name,
+    with_needs_placed,
+    without_demonstrator,
+)
+from voice_host.game.pieces import Agreement, Mode, Need, Needs, PlayerId, State
+from voice_host.game.rules import Deed, Game, done, new_game
+from voice_host.game.teams import Refusal, Refused, check_names, tidy
+from voice_host.game.themes import Theme
+from voice_host.host.evening import Evening, Move
+from voice_host.host.responses import moved, replied, told
+from voice_host.host.undo import changed
+from voice_host.host.voice import choices as wording
+from voice_host.messages.intents import Command, Intent
+
+C = Command
+CHOICES = (C.BOX, C.MODES, C.THEMES, C.NEED)
+_OLDEST_CHILD, _OLDEST_WHO_CANNOT_READ = 12, 5
+
+
+def moves(e: Evening) -> Iterator[Move]:
+    """Until the first ruling the table is still settling down, and need not say "host"."""
+    free = e.play.phase is State.SETUP or e.play.between_turns
+    for command in CHOICES:
+        move = e.move(command, choose if free else lambda e, _: replied(e, e.line("change_held")), offered=False)
+        yield Move(replace(move.option, needs_host=bool(e.game.rulings) or not free), move.handler)
+    yield e.move(C.LIST_THEMES, _list_themes, offered=False)
+
+
+def choose(e: Evening, intent: Intent) -> Evening:
+    game, coming = e.game, e.game.coming
+    agreement = _chosen(e, coming.agreement, intent)
+    draft = with_needs_placed(replace(coming, agreement=agreement))
+    if not agreement.modes:
+        return replied(e, e.line("no_mode_left"))
+    if not any(choice_differences(coming, draft)):
+        return replied(e, e.line("refused_no_change"))
+    if e.play.phase is State.SETUP:
+        setup = replace(game.setup, settled=game.setup.settled | {intent.command} - {C.NEED})
+        return moved(e, machine.change(e.play, done(game, Deed.PLAN, replace(draft, setup=setup))))
+    if strangers := [who for who, need in draft.agreement.needs if isinstance(who, str) and who in intent.names]:
+        return replied(e, e.line("no_such_player", player=strangers[0]))
+    if idle := [team for team in without_demonstrator(draft) if team not in without_demonstrator(coming)]:
+        return replied(e, e.line("needs_demonstrator", team=idle[0].name))
+    if game.winners:
+        return changed(e, machine.change(e.play, changes.with_sequel(game, draft)), e.line("change_next_game"))
+    return changed(e, machine.change(e.play, changes.recorded(game, draft)))
+
+
+def noted(e: Evening) -> Evening:
+    """Says what has changed in the table's choices since it last heard of them, and what newly follows from that."""
+    game, before = e.game.coming, e.choices_told or new_game((), e.game.board, Agreement())
+    if (game.agreement, game.teams) == (before.agreement, before.teams) or e.leaving or (e.question and not e.begun):
+        return e
+    edits, decks = choice_differences(before, game), e.play.decks
+    said = [wording.choice_line(e.lines, edit, decks.themes) for edit in edits]
+    if said or (e.begun and game.agreement.needs):
+        known = wording.consequences(e.lines, before if e.begun else replace(before, teams=()), decks)
+        following = wording.consequences(e.lines, game if e.begun else _unseated(game), decks)
+        said += [line for line in following if line not in known]
+    return told(replace(e, choices_told=game if e.begun else _unseated(game)), *said)
+
+
+def ready_to_play(e: Evening, game: Game) -> tuple[Game, list[str]]:
+    """A new game in which each need has its player, and each team somebody who shows."""
+    game = with_needs_placed(game)
+    strangers = dict.fromkeys(who for who, _ in game.agreement.needs if isinstance(who, str))
+    said: list[str] = [e.line("need_waits", player=name) for name in strangers]
+    if (teams := guessers_spread(game)) != game.teams:
+        said.append(e.line("guessers_spread"))
+        said += [e.line("setup_team", team=team.name, names=e.lines.listing(team.names)) for team in teams]
+    return with_needs_placed(new_game(teams, game.board, game.agreement, game.last_id)), said
+
+
+def needs_of_both(last: Game, game: Game) -> dict[str, Needs]:
+    """For "same as last time", where everybody gets a new id."""
+    return {"needs": tuple(dict.fromkeys((*needs_by_name(last), *needs_by_name(game))))}
+
+
+def themes_on_offer(e: Evening) -> tuple[tuple[str, str], ...]:
+    """The built-in ones come first, in their order."""
+    have = e.play.decks.themes
+    keys = dict.fromkeys([*(theme.value for theme in Theme if theme in have), *filter(None, have), *have])
+    return tuple((key, wording.theme_name(e.lines, key)) for key in keys) if any(have) else ()
+
+
+def _unseated(game: Game) -> Game:
+    """In the set-up the teams are not final, so nothing is said of them."""
+    return new_game((), game.board, replace(game.agreement, needs=needs_by_name(game)))
+
+
+def _list_themes(e: Evening, intent: Intent) -> Evening:
+    if not (keys := [key for key, _ in themes_on_offer(e) if key]):
+        return replied(e, e.line("no_themes"))
+    names = [wording.theme_name(e.lines, key) for key in keys]
+    said = [e.line("themes_are", themes=e.lines.listing(names)), e.line("themes_how", theme=names[0])]
+    chosen = e.game.coming.agreement.themes
+    return replied(e, *said, *[e.line("themes_now", themes=wording.themes(e.lines, chosen))] * bool(chosen))
+
+
+def _chosen(e: Evening, agreement: Agreement, intent: Intent) -> Agreement:
+    match intent.command:
+        case C.BOX:
+            return replace(agreement, box=intent.value != 0)
+        case C.MODES:
+            return replace(agreement, modes=tuple(map(Mode, _picked(tuple(Mode), agreement.modes, intent))))
+        case C.THEMES:
+            named = [theme for wanted, theme in intent.picks if wanted != "without" and theme != "all"]
+            every = list(dict.fromkeys([*(key for key, _ in themes_on_offer(e)), *e.play.decks.themes, *named]))
+            if not (themes := _picked(every, agreement.themes or every, intent)):
+                themes = _picked(every, every, intent)  # the only theme that was left is barred
+            return replace(agreement, themes=() if len(themes) == len(every) else themes)
+    check_names(names := [tidy(name) for name in intent.names])
+    if not (people := list[PlayerId | str]((*intent.players, *names))):
+        raise Refused(Refusal.UNCLEAR, "nobody is named")
+    picks = [*intent.picks, *_of_age(intent.value)]
+    lifted = {(who, Need(need)) for who in people for wanted, need in picks if wanted == "lacks"}
+    given = [(who, Need(need)) for who in people for wanted, need in picks if wanted == "has"]
+    return replace(agreement, needs=tuple(each for each in (*agreement.needs, *given) if each not in lifted))
+
+
+def _picked(every: Sequence[str], chosen: Sequence[str], intent: Intent) -> tuple[str, ...]:
+    def named(wanted: str) -> set[str]:
+        values = {value for field, value in intent.picks if field == wanted}
+        return set(every) if "all" in values else values
+
+    result = ((named("only") or set(chosen)) | named("also")) - named("without")
+    return tuple(each for each in every if each in result)
+
+
+def _of_age(age: int | None) -> list[tuple[str, str]]:
+    if age is None:
+        return []
+    reading = [("has", Need.CANNOT_READ.value)] * (age <= _OLDEST_WHO_CANNOT_READ)
+    return [("has" if age <= _OLDEST_CHILD else "lacks", Need.CHILD), *reading]
