@@ -64,7 +64,7 @@ def test_where_nothing_can_be_written_the_game_goes_on_and_says_so(tmp_path, jok
         (["--team", "Owls:Ann", "--team", "Foxes:Cy,Di"], "Owls"),
         (["--team", "Owls"], "no players"),
         ([*TEAMS, "--players", "a,b,c"], "not both"),
-        (["--players", ",".join(f"p{n}" for n in range(17))], "17"),
+        (["--players", ",".join(f"p{n}" for n in range(100))], "100"),
         (["--players", "Ann,Bob,ann"], "twice"),
         (["--cards", "missing.txt"], "missing.txt"),
         (["--board", "missing.toml"], "missing.toml"),

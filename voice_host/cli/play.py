@@ -5,7 +5,6 @@ import sys
 import time
 from contextlib import ExitStack, closing
 from dataclasses import replace
-from itertools import count
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -25,16 +24,17 @@ from voice_host.cli.options import (
     language_for,
     settings_for,
 )
+from voice_host.cli.tables import check_needs, choices_of, flag_of, teams_of
 from voice_host.game import teams as seating
 from voice_host.game.changes import check_hourglass, check_minutes
-from voice_host.game.pieces import PACES, Agreement, Strictness, Teams
+from voice_host.game.needs import needs_by_name
+from voice_host.game.pieces import PACES, Agreement, Need, Strictness
 from voice_host.host.evening import Plan
 from voice_host.storage.folder import data_folder
 from voice_host.storage.journal import Journal
 from voice_host.storage.records import CardChoice, StoredGame
 from voice_host.storage.settings import Settings, remember
 from voice_host.system.errors import BadInput, warn
-from voice_host.words.language import Language
 from voice_host.words.texts import localised
 
 Option = typer.Option
@@ -44,12 +44,22 @@ def play(
     lang: Lang = None,
     team: Annotated[list[str] | None, Option(metavar="NAME:ANN,BOB", help="2 to 4 times, in playing order.")] = None,
     players: Annotated[
-        str | None, Option(metavar="ANN,BOB,CY", help="3 play alone; more are dealt into teams.")
+        str | None,
+        Option(metavar="ANN,BOB,CY", help="2 play together, 3 alone, more in teams. A class gives its number."),
     ] = None,
     strictness: StrictnessOption = None,
     pace: Annotated[int | None, Option(metavar="-1|0|1", help="Added to the deck's number.")] = None,
     hourglass: Annotated[float | None, Option(metavar="SECONDS", help="The length of a round. Default: 60.")] = None,
     minutes: Annotated[float | None, Option(metavar="N", help="End with the lap in which N minutes pass.")] = None,
+    box: Annotated[bool, Option("--box", help="Play with your own printed cards.")] = False,
+    modes: Annotated[str | None, Option(metavar="draw,describe,mime", help="Play only these.")] = None,
+    themes: Annotated[str | None, Option(metavar="animals,food", help="Deal only phrases of these themes.")] = None,
+    child: Annotated[list[str] | None, Option(metavar="NAME", help="Shows only children's cards.")] = None,
+    guess_only: Annotated[list[str] | None, Option(metavar="NAME", help="Is never the Demonstrator.")] = None,
+    cannot_see: Annotated[
+        list[str] | None, Option(metavar="NAME", help="Hears the phrase; the team describes.")
+    ] = None,
+    cannot_read: Annotated[list[str] | None, Option(metavar="NAME", help="Hears the phrase in private.")] = None,
     seed: Annotated[int | None, Option(metavar="N", help="Shuffle the same way each time.")] = None,
     cards: Annotated[Path | None, Option(metavar="FILE", help="Play with these phrases only.")] = None,
     add_cards: Annotated[Path | None, Option(metavar="FILE", help="Mix these in, to come up early.")] = None,
@@ -75,21 +85,25 @@ def play(
     flags = Settings(lang and lang.lower(), microphone, speaker, voice, rate, volume, engine)
     settings = settings_for(folder, flags, model)
     language = language_for(settings.language)
+    choice = CardChoice(
+        instead=read_cards(cards, language.code) if cards else (),
+        added=read_cards(add_cards, language.code) if add_cards else (),
+        seed=seed,
+    )
+    needs = {Need.CHILD: child, Need.GUESS_ONLY: guess_only, Need.CANNOT_SEE: cannot_see, Need.CANNOT_READ: cannot_read}
     terms = _terms(strictness, pace, hourglass, minutes)
+    terms |= choices_of(language, choice, box=box, modes=modes, themes=themes, needs=needs)
     plan = Plan(
         language,
         board=read_board(board) if board else standard_board(),
-        teams=_teams(language, team, players),
+        teams=teams_of(language, team, players),
         agreement=Agreement(**terms),
         settled=frozenset(terms),
-        cards=CardChoice(
-            instead=read_cards(cards, language.code) if cards else (),
-            added=read_cards(add_cards, language.code) if add_cards else (),
-            seed=seed,
-        ),
+        cards=choice,
         volume=settings.loudness,
         spoken=script,
     )
+    check_needs(plan.teams, plan.agreement, dealt=players is not None)
     with ExitStack() as stack:
         journal = stack.enter_context(closing(Journal(folder, warn)))
         plan = _with_stored_game(plan, journal, resume=resume, number=game)
@@ -114,32 +128,18 @@ def play(
             state_lines=state_lines,
         )
         room.open_microphone()
-        if not no_window:
+        if not (no_window or (plan.resumed.game if plan.resumed else plan).agreement.box):
             room.open_window("card")
         host = Host(plan, journal, time.monotonic())
         _remember(folder, flags)
-        live = Live(host, room, state_lines=state_lines, on_volume=lambda to: _remember(folder, Settings(volume=to)))
+        live = Live(
+            host,
+            room,
+            state_lines=state_lines,
+            card_window=not no_window,
+            on_volume=lambda to: _remember(folder, Settings(volume=to)),
+        )
         return live.run()
-
-
-def _teams(language: Language, teams: list[str] | None, players: str | None) -> Teams:
-    def names(text: str) -> tuple[str, ...]:
-        return tuple(map(seating.tidy, text.strip().removesuffix(",").split(",")))
-
-    if teams and players is not None:
-        raise BadInput("give either --team or --players, not both")
-    if players is not None:
-        ids = count(1)
-        return seating.deal_teams(seating.players_named(names(players), ids), list(language.names), ids)
-    rows = []
-    for text in teams or ():
-        name, colon, members = text.partition(":")
-        if not colon:
-            raise BadInput(f'--team {text!r} has no players: write it like "Owls:Ann,Bob"')
-        rows.append((seating.tidy(name), names(members)))
-    if seating.play_alone(formed := seating.teams_named(rows)):
-        raise BadInput("a team needs at least 2 players; three who play alone are given with --players")
-    return seating.checked(formed) if formed else ()
 
 
 def _terms(
@@ -178,8 +178,10 @@ def _name_overruled(plan: Plan, stored: StoredGame, *, lang: str | None, dealt: 
         "--lang": lang not in (None, stored.language),
         "--players" if dealt else "--team": seating.rows_of(plan.teams) not in ([], seating.rows_of(game.teams)),
         **{
-            f"--{term}": getattr(plan.agreement, term) != getattr(game.agreement, term) for term in sorted(plan.settled)
+            f"--{term}": getattr(plan.agreement, term) != getattr(game.agreement, term)
+            for term in sorted(plan.settled - {"needs"})
         },
+        **{flag_of(need): True for name, need in plan.agreement.needs if (name, need) not in needs_by_name(game)},
         "--seed": cards.seed not in (None, stored.cards.seed),
         "--cards": cards.instead not in ((), stored.cards.instead),
         "--add-cards": cards.added not in ((), stored.cards.added),

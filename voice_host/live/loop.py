@@ -30,11 +30,13 @@ class Live:
         room: Room,
         *,
         state_lines: bool = False,
+        card_window: bool = False,
         on_volume: Callable[[int], None] = lambda percent: None,
         on_scene: Callable[[Scene, bool], None] = lambda scene, quiet: None,
     ) -> None:
         self._host, self._room = host, room
         self._state_lines, self._on_volume, self._on_scene = state_lines, on_volume, on_scene
+        self._card_window = card_window  # is opened once the host's cards are played with
         self._said: list[str] = []
         self._printed: object = None
         self._expectation: Expectation | None = None
@@ -94,6 +96,8 @@ class Live:
         """The screens come before the voice: the card must be hidden before everyone is called back."""
         host, room = self._host, self._room
         scene = replace(scene_of(host.evening), progress=room.progress)
+        if self._card_window and not scene.agreement.box and "card" not in room.windows:
+            room.open_window("card")
         room.screens.show(scene)
         room.terminal.show(scene)
         room.take_up_models(in_round=scene.state is State.PERFORMING)

@@ -57,6 +57,7 @@ class Room:
         self._stack, self._language, self._settings = stack, language, settings
         self.events: queue.SimpleQueue[Event | News] = queue.SimpleQueue()
         self.ears: Ears | None = None
+        self.windows: set[str] = set()  # that were asked for
         self._microphone_wanted = False
         post = self.events.put
         streams.outlast_output()
@@ -125,6 +126,7 @@ class Room:
             if screen == "card":
                 self.events.put(WindowChanged(open=None))  # none is coming after all
 
+        self.windows.add(screen)
         if screen == "card":
             self.events.put(WindowChanged(open=False))  # one is coming, and the card is to wait for it
         try:
