@@ -56,7 +56,7 @@ def hurry(host, *states):
 
 def test_the_card_window_through_a_turn_on_a_lone_laptop(play, new_page):
     host = play(*TEAMS)
-    window = new_page(reduced_motion="reduce")
+    window = new_page(reduced_motion="no-preference")
     tap = Wiretap(window)
     window.goto(host.urls["card"])
     expect(window.locator("#turn")).to_contain_text("Ann")
@@ -93,7 +93,7 @@ def test_a_game_with_four_phones_keeps_every_secret(play, new_page):
     taps = {}
     for name in ("table", "card", "Ann", "Bob", "Cy", "Di"):
         shared = name in host.urls
-        page = new_page(*((960, 540) if shared else (390, 844)), reduced_motion="reduce")
+        page = new_page(*((960, 540) if shared else (390, 844)))
         taps[name] = Wiretap(page)
         page.goto(host.urls[name] if shared else on_loopback(host.urls["join"]))
         if not shared:
@@ -170,7 +170,7 @@ def test_a_game_with_four_phones_keeps_every_secret(play, new_page):
     expect(table.locator(".awards li").first).to_be_visible()
     assert leaked([phrase for phrase in passed_over + RED if phrase != red], taps["table"].messages) == set()
     for tap in taps.values():
-        assert len(tap.files()) > 10
+        assert all(part in " ".join(tap.files()) for part in ("<!doctype html>", "function showCard", ".card {"))
         assert leaked(ONE_WORD + RED + THREE_WORDS, tap.files()) == set()
         assert all(url.startswith("http://127.0.0.1:") for url in tap.urls)
 

@@ -11,7 +11,8 @@ from voice_host.screens import limits
 
 # The first POST is slow, as on a busy Wi-Fi. The burst behind it is more than one POST holds.
 BURST = """async ([step, count]) => {
-    const { send } = await import("/static/link.js"), post = fetch;
+    const { openWire } = await import("/static/wire.js"), post = fetch;
+    const { send } = await new Promise((go) => { const wire = openWire(({ view }) => view && go(wire), () => {}); });
     window.posts = 0;
     window.fetch = async (...request) => {
         if (!posts++) await new Promise((go) => setTimeout(go, 200));

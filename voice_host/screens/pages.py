@@ -8,16 +8,23 @@ from importlib.resources import files
 from string import Template
 from typing import Any
 
+from voice_host.screens.bundles import bundled
 from voice_host.screens.view import Screen
 
 _STATIC = files("voice_host.screens") / "static"
 _TYPES = {"js": "text/javascript", "css": "text/css", "svg": "image/svg+xml"}
+_BUNDLED = ("table.js", "table-page.css", "phone.js")
 
 
 def static_files() -> dict[str, tuple[bytes, str]]:
     """Content and type by name. Serving from this table means that no request ever names a path on the disk."""
-    typed = ((file, _TYPES.get(file.name.rpartition(".")[2])) for file in _STATIC.iterdir())
-    return {file.name: (file.read_bytes(), kind) for file, kind in typed if kind}
+    sources = {file.name: static_text(file.name) for file in _STATIC.iterdir() if _ending(file.name) in _TYPES}
+    sources |= {name: bundled(name, sources) for name in _BUNDLED}
+    return {name: (text.encode(), _TYPES[_ending(name)]) for name, text in sources.items()}
+
+
+def _ending(name: str) -> str:
+    return name.rpartition(".")[2]
 
 
 def static_text(name: str) -> str:
