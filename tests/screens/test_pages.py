@@ -32,7 +32,7 @@ def visit(screens, new_page):
     screens.show(scene(State.CHOOSING_DECK))
 
     def open_page(name, *size, player=None, **options):
-        page = new_page(*size, **options)
+        page = new_page(*size, **{"reduced_motion": "no-preference", **options})
         page.goto(on_loopback(screens.urls[name]))
         expect(page.locator("body")).to_have_attribute("data-link", "up")
         if player:

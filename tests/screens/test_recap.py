@@ -61,7 +61,7 @@ def crowded_finish():
 
 def test_every_round_appears_however_many_share_the_awards_and_o_opens_the_form(screens, new_page):
     screens.show(crowded_finish())
-    table = new_page(1366, 768)
+    table = new_page(1366, 768, reduced_motion="no-preference")
     table.add_init_script(BY_HAND)
     table.goto(screens.urls["table"])
     expect(table.locator(".round")).to_have_count(16)

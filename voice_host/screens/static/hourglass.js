@@ -1,10 +1,12 @@
 // The sand runs on the page's own clock, from the moment at which the host says that it will end.
 
-import { fill, html, svg, t } from "./dom.js";
+import { calm, fill, html, svg, t } from "./dom.js";
 import { hostTime, secondsLeft } from "./link.js";
 
 const GLASS = "M17 14C13 58 46 66 46 80S13 102 17 146H83C87 102 54 94 54 80S87 58 83 14z";
 const LAST_SECONDS = 10;
+
+const wholeSeconds = (left) => String(Math.max(0, Math.ceil(left - 0.05)));
 
 export function createHourglass(box) {
   const [upper, heap] = [svg("path.grains"), svg("path.grains")];
@@ -37,7 +39,7 @@ export function createHourglass(box) {
       `M0 146V${floor + peak}L44 ${floor - peak * 0.6}q6 ${-peak / 3} 12 0L100 ${floor + peak}V146z`,
     );
     stream.setAttribute("stroke-dashoffset", left * 30);
-    const seconds = String(Math.max(0, Math.ceil(left - 0.05)));
+    const seconds = wholeSeconds(left);
     if (digits.textContent !== seconds) digits.textContent = seconds;
     box.classList.toggle("long", seconds.length > 2);
     box.classList.toggle("ending", left <= Math.min(LAST_SECONDS, whole / 2));
@@ -49,15 +51,17 @@ export function createHourglass(box) {
     const tick = () => draw(sand ? secondsLeft(sand) : whole, whole);
     box.classList.toggle("running", running);
     tick();
-    // Ten frames a second, and none at rest: the recogniser needs this machine's processor more.
-    if (running) timer = setInterval(tick, 100);
+    // Ten frames a second, one with reduced motion, and none at rest:
+    // the recogniser needs this machine's processor more.
+    const due = () => !calm() || digits.textContent !== wholeSeconds(secondsLeft(sand));
+    if (running) timer = setInterval(() => due() && tick(), 100);
   };
 }
 
 /** A bar that empties until memorising, showing or confirming ends by itself. */
 export function countdownBar(countdown) {
   const bar = html("div.countdown");
-  if (!countdown) return bar;
+  if (!countdown || calm()) return bar;
   const duration = Math.max(0, countdown.ends - hostTime()) * 1000;
   const easing = `steps(${Math.max(1, Math.round(duration / 100))})`;
   bar.animate({ transform: ["scaleX(1)", "scaleX(0)"] }, { duration, easing });
