@@ -59,10 +59,14 @@ def browser():
 
 @pytest.fixture
 def new_page(browser):
-    """Each page is a device of its own. A script error, or a breach of the content policy, fails the test."""
+    """Each page is a device of its own. A script error, or a breach of the content policy, fails the test.
+
+    Motion takes most of a page's processor time, so a test has to ask for it.
+    """
     contexts, errors = [], []
 
     def make(width=1280, height=720, **options):
+        options.setdefault("reduced_motion", "reduce")
         contexts.append(browser.new_context(viewport={"width": width, "height": height}, **options))
         page = contexts[-1].new_page()
         page.on("pageerror", lambda error: errors.append(error.stack))
@@ -103,8 +107,8 @@ def evening(table):
     with ExitStack() as stack:
 
         def begin(*arguments, phones=True, **options):
-            begun = Evening(table(*arguments, **options), phones=phones)
-            stack.callback(begun.screens.close)
+            begun = Evening(table(*arguments, **options), lambda: table(resume=True), phones=phones)
+            stack.callback(lambda: begun.screens.close())
             return begun
 
         yield begin

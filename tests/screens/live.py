@@ -9,20 +9,33 @@ from tests.screens.remote import PATIENCE, on_loopback
 from tests.screens.scenes import strings
 from voice_host.game.teams import players_of
 from voice_host.host.turn.card import is_awaited
-from voice_host.messages.events import PhonesChanged
+from voice_host.messages.events import Closing, PhonesChanged
 from voice_host.screens.server import Screens
 
 PHONE, SIDEWAYS, SMALLEST = (375, 667), (740, 340), (320, 568)
 
 
 class Evening:
-    def __init__(self, table, *, phones=True):
-        self.table, self.events, self.said = table, [], []
-        self._queue = queue.SimpleQueue()
-        code = table.host.evening.language.code
-        self.screens = Screens(code, strings(code), self._queue.put, float, phones=phones, port=None)
+    def __init__(self, table, resumed, *, phones=True):
+        self.events, self.said, self._resumed, self._phones = [], [], resumed, phones
+        self._serve(table, None)
+
+    def _serve(self, table, access):
+        self.table, self._queue = table, queue.SimpleQueue()
+        code, post = table.host.evening.language.code, self._queue.put
+        self.screens = Screens(code, strings(code), post, float, phones=self._phones, port=None, access=access)
         self.urls = {name: on_loopback(url) for name, url in self.screens.urls.items()}
         self._show()
+
+    def restart(self, *, killed=False):
+        """A new host and new screens, from what the store holds."""
+        self.listen()
+        self.screens.close()
+        if not killed:
+            self.table.post(Closing())
+        self.table.kill()
+        table = self._resumed()
+        self._serve(table, table.host.evening.plan.resumed.access)
 
     def say(self, *utterances):
         for utterance in utterances:

@@ -29,7 +29,7 @@ FAULTS = """async (scrolls) => {
         document.querySelector("dialog[open]") ? "dialog :is(button, input, select, .name, .qr):not(footer *)" :
         "#stamp > *, #turn :is(h1, p, .label), #turn > .countdown, .tools > *, .paper rect, #voice, #notices li, " +
         "#answers button, #duty, #verdict, #peek, #ready button, #commands button, #doors .command, .choice, " +
-        "#you, #clock, #sand, .card :is(header, .phrase)",
+        "#lobby :is(button, input, h1, h2, p), #you, #clock, #sand, .card :is(header, .phrase)",
     );
     const overlap = (one, other) => {
         if ([one, other].some((part) => part.closest("#ready")) && [one, other].some((part) => part.closest(".paper")))
@@ -74,10 +74,10 @@ def crowd(letters):
 def test_sixteen_long_names_and_the_longest_phrase_fit(evening, new_page, lang, letters, big, small):
     teams = crowd(letters)
     e = evening((Phrase(LONG_PHRASE), Phrase("polar bear", open=True)), teams, lang=lang, board=board(7))
-    window = e.open(new_page(*big, reduced_motion="reduce"), "card")
+    window = e.open(new_page(*big), "card")
     # One for each language is enough.
-    narrow = None if small is SIDEWAYS else e.open(new_page(*SMALLEST, reduced_motion="reduce"), "table")
-    first, second = (e.seat(new_page(*small, reduced_motion="reduce"), team.names[0]) for team in teams[:2])
+    narrow = None if small is SIDEWAYS else e.open(new_page(*SMALLEST), "table")
+    first, second = (e.seat(new_page(*small), team.names[0]) for team in teams[:2])
     pages, faults = [page for page in (window, narrow, first, second) if page], []
 
     def look():

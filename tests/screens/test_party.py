@@ -1,9 +1,17 @@
 """A party that changes, on real pages with the real host."""
 
-from tests.screens.live import text
+import re
+
+from playwright.sync_api import expect
+
+from tests.screens.live import SMALLEST, centre, text
+from tests.screens.test_fit import FAULTS
+from tests.screens.test_form import EN, field
 from tests.screens.wiretap import Wiretap, leaked
+from tests.support.table import TEAMS, THREE, board
 from tests.support.teams import make_team
 from voice_host.game.pieces import Phrase
+from voice_host.messages.events import PawnsPlaced, SetUp
 
 SIX = (make_team("Owls", ("Ann", "Bob", "Ed")), make_team("Foxes", ("Cy", "Di", "Flo")))
 WORDS = [Phrase(word) for word in ("aardvark", "bagpipes", "cormorant", "dulcimer", "eggplant", "flamingo")]
@@ -64,3 +72,157 @@ def test_changes_on_the_table_screen(evening, new_page):
     e.until(lambda: e.table.teams == {"Owls": ["Ed", "Di"], "Foxes": ["Cy", "Marta"]})
     e.press(page, "last_round")
     e.until(lambda: e.table.host.evening.game.last_lap)
+
+
+def open_form(e, page, button="edit_game"):
+    e.press(page, button)
+    expect(page.locator("#set-up")).to_be_visible()
+
+
+def apply(e, page):
+    sent = len(e.posted(SetUp))
+    page.locator('#set-up [type="submit"]').click()
+    e.until(lambda: len(e.posted(SetUp)) > sent)
+    e.shown_on(page)
+    expect(page.locator("#set-up")).to_be_hidden()
+
+
+def values(page, selector):
+    return page.locator(selector).evaluate_all("inputs => inputs.map(({ value }) => value).filter(Boolean)")
+
+
+def colours(page):
+    return page.locator("#teams .body").evaluate_all("pawns => pawns.map((pawn) => getComputedStyle(pawn).fill)")
+
+
+def test_the_form_through_an_evening_of_three_teams(evening, new_page):
+    teams = (*TEAMS, make_team("Bats", ("Ed", "Flo")))
+    e = evening(teams=teams, board=board(9))
+    window = e.open(new_page(), "card")
+    e.table.guess("three").guess("four")
+    e.say("host, put the Bats on 2")
+
+    for leave in (window.get_by_role("button", name="Close").click, lambda: window.keyboard.press("Escape")):
+        open_form(e, window)
+        assert values(window, ".player") == ["Ann", "Bob", "Cy", "Di", "Ed", "Flo"]
+        field(window, "Ann").locator("input").fill("Abandoned")
+        leave()
+
+    open_form(e, window)
+    assert "Abandoned" not in values(window, ".player")
+    window.locator(".team-name").nth(0).fill("Bats")
+    window.locator(".team-name").nth(2).fill("Owls")
+    window.locator("[name=minutes]").fill("0.5")
+    expect(window.locator("[name=minutes]:invalid")).to_have_count(1)
+    window.locator("[name=minutes]").fill("30")
+    apply(e, window)
+    assert e.table.positions == {"Bats": 3, "Foxes": 4, "Owls": 2}
+    assert e.table.teams["Bats"] == ["Ann", "Bob"]
+
+    first, _, third = colours(window)
+    open_form(e, window)
+    for player in ("Cy", "Di"):
+        window.get_by_role("button", name=f"Remove {player}").click()
+    window.get_by_label("2 teams").check()
+    apply(e, window)
+    assert e.table.positions == {"Bats": 3, "Owls": 2}
+    assert colours(window) == [first, third]
+
+    e.say("host, put the Owls on 10")
+    e.reach("finished", window)
+    expect(window.locator(".round .who")).to_have_text(["1Ann", "Cy"])  # a pawn's number, if it is still there
+    open_form(e, window, "regroup")
+    assert values(window, "[name=minutes]") == ["30"]
+    window.get_by_role("button", name="Remove Flo").click()
+    window.locator('[data-team="1"] .player').last.fill("Marta")
+    apply(e, window)
+    expect(window.locator(".standings small").first).to_have_text("Ed, Flo")
+    open_form(e, window, "regroup")
+    assert values(window, ".player") == ["Ann", "Bob", "Ed", "Marta"]
+    window.keyboard.press("Escape")
+    e.press(window, "play_again")
+    e.reach("choosing_deck", window)
+    assert e.table.teams == {"Bats": ["Ann", "Bob"], "Owls": ["Ed", "Marta"]}
+    assert text(window, "#clock") == "30 min left"
+    e.wait(30 * 60 - 30)
+    expect(window.locator("#clock")).to_have_text(re.compile(r"^[123]\d s left$"))
+
+
+def test_three_replace_one_of_them_and_are_warned_of_a_fourth(evening, new_page):
+    e = evening(teams=THREE)
+    window = e.open(new_page(), "card")
+    e.post(PawnsPlaced({e.table.game.teams[n].id: n + 1 for n in range(3)}, e.table.scene.step))
+    open_form(e, window)
+    window.get_by_role("button", name="Remove Bob").click()
+    window.locator(".player").last.fill("Marta")
+    apply(e, window)
+    assert e.table.positions == {"Ann": 1, "Marta": 2, "Cy": 3}
+
+    open_form(e, window)
+    window.get_by_label("2 teams").check()
+    window.locator('[data-team="1"] .player').last.fill("Ed")
+    apply(e, window)
+    assert "start again" in text(window, ".question")
+    e.press(window, "no")
+    e.until(lambda: not text(window, ".question"))
+    assert e.table.positions == {"Ann": 1, "Marta": 2, "Cy": 3}
+
+
+def ask_to_join(phone, name):
+    expect(phone.locator("[name=join]")).to_be_enabled()
+    phone.get_by_label("Your name").fill(name)
+    phone.keyboard.press("Enter")
+
+
+def test_seats_and_newcomers_from_the_set_up_to_the_finish(evening, new_page):
+    e = evening(WORDS, teams=(), board=board(4))
+    e.say("Ann, Cy, Bob and Di")
+    table, (one, two, three) = e.open(new_page(), "table"), (new_page(*SMALLEST) for _ in range(3))
+    e.seat(one, "Bob")
+    e.say("host, rename Bob to Robert")
+    e.until(lambda: "Robert" in text(one, "#you"))
+    e.say("normal", "normal", "no")
+
+    # A latecomer answers the question about a team that is short, and a leaving is undone.
+    e.open(two, "join")
+    e.say("host, Robert has left")
+    e.until(lambda: "a player short" in text(two, "#lobby"))
+    ask_to_join(two, "Marta")
+    e.until(lambda: "Marta" in text(two, "#you"))
+    assert e.table.teams == {"Owls": ["Ann", "Marta"], "Foxes": ["Cy", "Di"]}
+    e.say("undo")
+    e.until(lambda: "Robert" in text(one, "#you") and text(two, "#lobby"))
+
+    # The Demonstrator takes another phone, which gets the next card and not this one.
+    e.seat(three, "Ann")
+    e.say("three", "one")
+    e.card_seen()
+    three.goto("about:blank")
+    e.press(table, "phones")
+    e.press(table, "free Ann")
+    table.keyboard.press("Escape")
+    e.seat(two, "Ann")
+    assert EN["late_hint"] in text(two, "#idle")
+    e.say("host, another card")
+    e.until(lambda: centre(two, ".choice"))
+    e.say("one", "ready", "ready")
+
+    # Two wait under one name, and the game ends.
+    e.press(table, "phones")
+    e.press(table, "free Robert")
+    e.open(three, "join")
+    ask_to_join(one, "Zoe")
+    e.until(lambda: "Zoe" in text(one, ".waiting"))
+    ask_to_join(three, "zoe")
+    e.until(lambda: text(three, ".refusal") == EN["join_name_taken"])
+    expect(three.locator(".refusal")).to_be_in_viewport(ratio=1)
+    assert [fault for page in (one, three) for fault in page.evaluate(FAULTS, True)] == []
+    e.say("accept", "accept")
+    e.until(lambda: "Zoe" in text(one, "#you"))
+    e.say("host, last round", "three", "one", "ready", "ready")
+    ask_to_join(three, "Zed")
+    e.until(lambda: "Zed" in text(three, ".waiting"))
+    e.say("accept", "accept")
+    e.until(lambda: "Zed" in text(three, "#you") and text(table, "#recap"))
+    assert e.table.state == "finished"
+    assert "Zed" not in text(table, "#recap") + text(three, "#recap") + str(e.table.teams)

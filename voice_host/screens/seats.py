@@ -60,7 +60,8 @@ class Seats:
         self._teams, self._card = teams, card
         present = {player.id: player for player in players_of(teams)}
         for newcomer in self._waiting():
-            if player := next((one for one in present.values() if one.name == newcomer.wish.player), None):
+            wanted = name_key(newcomer.wish.player)
+            if player := next((one for one in present.values() if name_key(one.name) == wanted), None):
                 self._newcomers.remove(newcomer)
                 self.take(newcomer.device, player.id)
             elif 0 < newcomer.wish.ticket <= answered:
