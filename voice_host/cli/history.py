@@ -173,7 +173,9 @@ def _changes(lines: Lines, game: Game, rounds: int) -> Iterator[str]:
 
 
 def _round(game: Game, number: int, ruling: Ruling) -> str:
-    round, team = ruling.round, ruling.guessed_by
+    round, team = ruling.round, None if ruling.guessed_by is None else game.team(ruling.guessed_by).name
+    if ruling.guesser is not None and (player := game.player(ruling.guesser).name) != team:
+        team = f"{team} ({player})"
     return localised(
         "history.round",
         number=number,
@@ -182,6 +184,6 @@ def _round(game: Game, number: int, ruling: Ruling) -> str:
         mode=localised(f"history.{round.mode}") if round.mode else "–",
         deck=round.deck,
         open=localised("history.open") * round.open,
-        outcome=localised(f"history.{ruling.outcome}", team=None if team is None else game.team(team).name),
+        outcome=localised(f"history.{ruling.outcome}", team=team),
         seconds=whole_seconds(ruling.seconds),
     )

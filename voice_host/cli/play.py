@@ -30,7 +30,7 @@ from voice_host.game.changes import check_hourglass, check_minutes
 from voice_host.game.needs import needs_by_name
 from voice_host.game.pieces import PACES, Agreement, Need, Strictness
 from voice_host.host.evening import Plan
-from voice_host.storage.folder import data_folder
+from voice_host.storage.folder import CERTIFICATES, data_folder
 from voice_host.storage.journal import Journal
 from voice_host.storage.records import CardChoice, StoredGame
 from voice_host.storage.settings import Settings, remember
@@ -125,6 +125,7 @@ def play(
             phones=phones or bool(plan.resumed and plan.resumed.phones),
             port=port,
             access=stored.access if stored else None,
+            certificates=folder / CERTIFICATES,
             state_lines=state_lines,
         )
         room.open_microphone()

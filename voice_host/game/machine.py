@@ -14,6 +14,7 @@ from voice_host.game.decks import Dealt, Decks, top_card, top_phrase, worn
 from voice_host.game.needs import wish_of
 from voice_host.game.pieces import DECKS, Mode, Outcome, Phrase, PlayerId, State, TeamId
 from voice_host.game.rules import Deed, Game, Round, Ruling
+from voice_host.game.teams import team_of
 
 
 @dataclass(frozen=True)
@@ -31,6 +32,7 @@ class Play:
     round: Round | None = None
     outcome: Outcome | None = None  # what is about to stand
     seconds: float = 0.0  # that the round took
+    guesser: PlayerId | None = None  # whose guess ended it, where that is known
 
     @property
     def phase(self) -> State:
@@ -45,6 +47,11 @@ class Play:
     @property
     def is_open(self) -> bool:
         return self.round.open if self.round else self.game.alone
+
+    @property
+    def credited(self) -> TeamId | None:
+        """The team that an open round is about to go to, with no need to ask."""
+        return team_of(self.game.teams, self.guesser).id if self.is_open and self.guesser is not None else None
 
     @property
     def offered(self) -> tuple[int, ...]:
@@ -170,20 +177,25 @@ def ready(play: Play) -> Play:
     return _after("ready", play)
 
 
-def end_round(play: Play, outcome: Outcome, seconds: float) -> Play:
-    return _after("end_round", replace(play, outcome=outcome, seconds=seconds))
+def end_round(play: Play, outcome: Outcome, seconds: float, guesser: PlayerId | None = None) -> Play:
+    return _after("end_round", replace(play, outcome=outcome, seconds=seconds, guesser=guesser))
+
+
+def without_guesser(play: Play) -> Play:
+    return replace(play, guesser=None)
 
 
 def reject(play: Play) -> Play:
-    return _after("reject", replace(play, outcome=None))
+    return _after("reject", replace(play, outcome=None, guesser=None))
 
 
 def rule(play: Play, outcome: Outcome, guessed_by: TeamId | None = None) -> Play:
-    """A guessed open round waits to be claimed."""
+    """A guessed open round waits to be claimed, unless its guesser is known."""
     assert play.round
+    guessed_by = play.credited if guessed_by is None else guessed_by
     if play.round.open and outcome is Outcome.GUESSED and guessed_by is None:
         return _after("rule", replace(play, outcome=outcome))
-    game = rules.rule(play.game, play.round, outcome, guessed_by, play.seconds)
+    game = rules.rule(play.game, play.round, outcome, guessed_by, play.seconds, play.guesser)
     return _after("rule", replace(_cleared(play), game=game))
 
 
@@ -210,9 +222,11 @@ def _with_round(play: Play, phrase: Phrase | None, mode: Mode | None) -> Play:
 
 
 def _back_in(play: Play, ruling: Ruling) -> Play:
-    height = len(play.game.undo)
-    return replace(play, round=ruling.round, deck=ruling.round.deck, seconds=ruling.seconds, dealt_at=height)
+    """Who got an open round may be what the table wants to put right."""
+    round, height = ruling.round, len(play.game.undo)
+    guesser = None if round.open else ruling.guesser
+    return replace(play, round=round, deck=round.deck, seconds=ruling.seconds, dealt_at=height, guesser=guesser)
 
 
 def _cleared(play: Play) -> Play:
-    return replace(play, deck=None, card=(), round=None, outcome=None)
+    return replace(play, deck=None, card=(), round=None, outcome=None, guesser=None)

@@ -51,6 +51,7 @@ class Ruling:
     guessed_by: TeamId | None
     seconds: float
     steps: tuple[Step, ...]
+    guesser: PlayerId | None = None  # where a phone told whose voice it was
 
 
 @dataclass(frozen=True)
@@ -252,7 +253,14 @@ def stride(game: Game, deck: int) -> int:
     return deck + game.agreement.pace
 
 
-def rule(game: Game, round: Round, outcome: Outcome, guessed_by: TeamId | None, seconds: float) -> Game:
+def rule(
+    game: Game,
+    round: Round,
+    outcome: Outcome,
+    guessed_by: TeamId | None,
+    seconds: float,
+    guesser: PlayerId | None = None,
+) -> Game:
     """End the turn. In an open round `guessed_by` is the team that got it; otherwise it is not asked."""
     if outcome is not Outcome.GUESSED:
         guessed_by = None
@@ -265,7 +273,8 @@ def rule(game: Game, round: Round, outcome: Outcome, guessed_by: TeamId | None, 
         moved = _move(game, positions, team, fields)
         steps += moved
         positions = _after(positions, moved)
-    rulings = (*game.rulings, Ruling(round, outcome, guessed_by, seconds, tuple(steps)))
+    guesser = guesser if guessed_by is not None and guesser in game.team(guessed_by).ids else None
+    rulings = (*game.rulings, Ruling(round, outcome, guessed_by, seconds, tuple(steps), guesser))
     return done(game, Deed.RULING, replace(_next_team(_rotate(game)), positions=positions, rulings=rulings))
 
 

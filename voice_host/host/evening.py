@@ -114,6 +114,9 @@ class Notes:
     taken_back: Outcome | None = None  # of the round that waits for a new ruling
     protested: bool = False  # the outcome that is about to stand
     number_asked: bool = False  # of the team that claims the round
+    guessed_at: float | None = None  # when the guess that ended the round was begun
+    slipped: bool = False  # the Demonstrator was heard to say a word of the phrase, and no judge has denied it
+    talk: str | None = field(default=None, repr=False)  # what they were last heard to say and may not. It may be empty
 
 
 class Place(Enum):

@@ -12,6 +12,7 @@ from voice_host.host.evening import IN_ROUND, Evening
 from voice_host.host.party.choices import themes_on_offer
 from voice_host.host.timers import Timer
 from voice_host.host.turn import card
+from voice_host.host.turn.roles import roles_of
 from voice_host.host.voice.awards import awards_of
 from voice_host.host.voice.narration import record_line, tally_of
 from voice_host.messages.intents import Command
@@ -72,6 +73,7 @@ def expectation_of(e: Evening) -> Expectation:
         upcoming=None if performing else phrase,
         strictness=e.game.agreement.strictness,
         serial=e.moment.hearing,
+        roles=roles_of(e),
     )
 
 
@@ -138,8 +140,10 @@ def _buttons(e: Evening) -> tuple[Button, ...]:
 def _turn(e: Evening) -> Turn:
     play, game = e.play, e.game
     mode, held = play.round.mode if play.round else game.mode, e.state is State.CONFIRMING and e.notes.protested
-    drawing = e.drawings.get(play.serial)
-    return Turn(play.serial, game.turn, game.demonstrator, mode, play.deck, play.is_open, play.outcome, held, drawing)
+    drawing, guesser = e.drawings.get(play.serial), None if play.guesser is None else game.player(play.guesser).name
+    return Turn(
+        play.serial, game.turn, game.demonstrator, mode, play.deck, play.is_open, play.outcome, held, drawing, guesser
+    )
 
 
 def _secret(e: Evening) -> Secret | None:
@@ -156,6 +160,7 @@ def _secret(e: Evening) -> Secret | None:
         for_demonstrator=e.state is not State.PAUSED,
         for_judges=round is not None and not round.open and e.state in (State.SHOWING, *IN_ROUND),
         slips=e.notes.words.slips if e.notes.words else (),
+        talk=e.notes.talk,
         viewing=e.viewing.number if e.card_is_out else 0,
         aloud=card.aloud(e, phrases),
         on_headphones=card.on_headphones(e),
@@ -177,4 +182,5 @@ def _played(game: Game, ruling: Ruling, drawings: Mapping[int, str]) -> Played:
         ruling.steps,
         drawings.get(round.serial),
         None if by is None or by == round.team else game.team(by).name,
+        None if ruling.guesser is None else game.player(ruling.guesser).name,
     )

@@ -6,6 +6,7 @@ from contextlib import ExitStack, closing
 from functools import partial
 from pathlib import Path
 
+from voice_host.game.pieces import PlayerId
 from voice_host.hearing.ears import Ears
 from voice_host.live import streams
 from voice_host.live.first_start import FirstStart
@@ -51,6 +52,7 @@ class Room:
         phones: bool = False,
         port: int | None = None,
         access: str | None = None,
+        certificates: Path | None = None,
         state_lines: bool = False,
         model_needed: bool = False,
     ) -> None:
@@ -72,7 +74,17 @@ class Room:
         from voice_host.live.terminal import Terminal
         from voice_host.screens.server import Screens
 
-        screens = Screens(language.code, language.screens, post, self._level, phones=phones, port=port, access=access)
+        screens = Screens(
+            language.code,
+            language.screens,
+            post,
+            self._level,
+            phones=phones,
+            port=port,
+            access=access,
+            feed=self._feed_phone,
+            certificates=certificates,
+        )
         self.screens = stack.enter_context(closing(screens))
         self._unused = () if model_needed else models  # until the host has begun to speak
         if model_needed:
@@ -148,6 +160,10 @@ class Room:
             self.events.put(Health(part, Condition.MISSING, fault(name, death.exc_value)))
         else:
             warn(fault(name, death.exc_value))
+
+    def _feed_phone(self, player: PlayerId, number: int, pcm: bytes, at: float) -> None:
+        if self.ears:
+            self.ears.feed_phone(player, number, pcm, at)
 
     def _level(self) -> float:
         return self.ears.level if self.ears else 0.0

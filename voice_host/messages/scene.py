@@ -35,6 +35,7 @@ class Secret:
     for_demonstrator: bool  # on their own phone
     for_judges: bool  # on the phones of the other teams; never in an open round
     slips: tuple[str, ...] = field(default=(), repr=False)  # forbidden words heard in a describe round
+    talk: str | None = field(default=None, repr=False)  # what the Demonstrator said and may not. It may be empty
     viewing: int = 0  # while the card is out to be read: the number by which a screen confirms it
     aloud: tuple[str, ...] = field(default=(), repr=False)  # the card in sentences, for those who cannot read it
     on_headphones: bool = False  # they are to speak it now
@@ -51,6 +52,7 @@ class Turn:
     outcome: Outcome | None  # in `confirming` and `claiming`: what is about to stand
     held: bool = False  # after a protest, the host waits for a ruling
     drawing: str | None = field(default=None, repr=False)  # as it was last handed over
+    guesser: str | None = None  # whose guess is about to stand, where that is known
 
 
 @dataclass(frozen=True)
@@ -75,6 +77,7 @@ class Played:
     steps: tuple[Step, ...]
     drawing: str | None = None
     rival: str | None = None  # the team that guessed it, if not the Demonstrator's
+    guesser: str | None = None
 
 
 @dataclass(frozen=True)

@@ -62,12 +62,14 @@ def _standings(scene: Scene, texts: _Texts) -> Element:
 def _round(scene: Scene, played: Played, number: int, texts: _Texts) -> Element:
     outcome = _tag("span.outcome", texts[played.outcome], data_outcome=played.outcome)
     seconds = _tag("span", texts["seconds"].format(seconds=whole_seconds(played.seconds)))
+    credit = played.rival and texts["guessed_by"].format(team=played.rival)
+    credit = texts["named_guesser"].format(player=played.guesser) if played.guesser else credit
     story = _tag(
         "div.story",
         _tag("small", texts["round_number"].format(number=number)),
         _words("h3", played.phrase) if played.phrase else None,
         _words("p.name", played.demonstrator),
-        _words("p.name", texts["guessed_by"].format(team=played.rival)) if played.rival else None,
+        _words("p.name", credit) if credit else None,
         _tag("p.result", outcome, seconds, *(_move(step, place_of(scene, step.team)) for step in played.steps)),
     )
     picture = _tag("div.emblem", texts[played.mode] if played.mode else None)

@@ -72,6 +72,7 @@ def view(scene: Scene, role: Role) -> View:
         "card": _card(scene, role),
         "viewing": scene.secret.viewing or None if scene.secret and _sees_card(scene, role) else None,
         "slips": _slips(scene, role),
+        "talk": scene.secret.talk if scene.secret and _judges_card(scene, role) else None,
         "sand": _sand(scene, scene.sand),
         "time_left": _sand(scene, scene.time_left),
         "last_lap": scene.last_lap,
@@ -131,6 +132,8 @@ def buttons(scene: Scene, role: Role) -> tuple[Button, ...]:
             allowed = _DEMONSTRATING if judged else _DEMONSTRATING | _ANSWERS
         case Duty.JUDGE if judged:
             allowed = _RULING | _ANSWERS
+    if scene.turn and scene.turn.guesser and _open(scene) and duty(scene, role) is not Duty.ONLOOKER:
+        allowed |= {Command.PROTEST}
     return tuple(button for button in scene.buttons if button.command in allowed)
 
 
@@ -215,9 +218,11 @@ def _card(scene: Scene, role: Role) -> list[View] | None:
 
 
 def _slips(scene: Scene, role: Role) -> list[str]:
-    if scene.secret is None or duty(scene, role) is not Duty.JUDGE or not _sees_card(scene, role):
-        return []
-    return list(scene.secret.slips)
+    return list(scene.secret.slips) if scene.secret and _judges_card(scene, role) else []
+
+
+def _judges_card(scene: Scene, role: Role) -> bool:
+    return duty(scene, role) is Duty.JUDGE and _sees_card(scene, role)
 
 
 def _sand(scene: Scene, sand: Sand | None) -> View | None:
@@ -238,6 +243,7 @@ def _round(scene: Scene, played: Played) -> View:
         "demonstrator": played.demonstrator,
         "outcome": played.outcome,
         "rival": played.rival,
+        "guesser": played.guesser,
         "seconds": whole_seconds(played.seconds),
         "steps": [
             asdict(step) | {"team": place} for step in played.steps if (place := place_of(scene, step.team)) is not None

@@ -12,7 +12,7 @@ from voice_host.game.rules import Game, Ruling
 from voice_host.storage.records import StoredGame
 
 _COLUMNS = ["game", "started", "round", "team", "demonstrator", "phrase", "mode", "deck", "open"]
-_COLUMNS += ["outcome", "guessed_by", "seconds"]
+_COLUMNS += ["outcome", "guessed_by", "seconds", "guesser"]
 
 
 def game_record(stored: StoredGame) -> dict[str, Any]:
@@ -45,7 +45,7 @@ def as_csv(stored_games: Sequence[StoredGame]) -> str:
     writer.writerow(_COLUMNS)
     for record in map(game_record, stored_games):
         for round in record["rounds"]:
-            writer.writerow(_as_text((record | round)[column]) for column in _COLUMNS)
+            writer.writerow(_as_text((record | round).get(column)) for column in _COLUMNS)
     return out.getvalue()
 
 
@@ -62,7 +62,7 @@ def _round_record(game: Game, number: int, ruling: Ruling) -> dict[str, Any]:
         "outcome": ruling.outcome,
         "guessed_by": None if ruling.guessed_by is None else game.team(ruling.guessed_by).name,
         "seconds": ruling.seconds,
-    }
+    } | ({} if ruling.guesser is None else {"guesser": game.player(ruling.guesser).name})
 
 
 def _change_record(rounds: int, edit: Edit) -> dict[str, Any]:

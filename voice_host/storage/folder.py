@@ -9,8 +9,9 @@ import platformdirs
 
 from voice_host.system.errors import BadInput
 
+CERTIFICATES = "certificates"
 SET_ASIDE = ("games.damaged-*.sqlite*", "game-*.damaged-*.json")
-_OURS = ("games.sqlite*", "settings.toml*", "playing", "own-cards.*", *SET_ASIDE)
+_OURS = ("games.sqlite*", "settings.toml*", "playing", "own-cards.*", CERTIFICATES, *SET_ASIDE)
 
 
 def data_folder(given: Path | None) -> Path:

@@ -104,6 +104,7 @@ def read_game(text: bytes, rulings: Sequence[bytes]) -> Game:
     for ruling in filter(None, (*game.rulings, game.unclaimed)):
         named = {ruling.round.team, ruling.guessed_by or game.turn, *(step.team for step in ruling.steps)}
         _require(named <= teams and ruling.round.demonstrator in players and ruling.seconds >= 0)
+        _require(ruling.guesser is None or ruling.guesser in players)
     _require(deeds.count(Deed.RULING) <= len(game.rulings) and deeds.count(Deed.CHANGE) <= len(game.changes))
     return game
 
@@ -129,6 +130,7 @@ def _write_ruling(ruling: Ruling) -> Json:
         "open": round.open,
         "outcome": ruling.outcome,
         "guessed_by": ruling.guessed_by,
+        "guesser": ruling.guesser,
         "seconds": ruling.seconds,
         "steps": [[step.team, step.start, step.end, step.bumped] for step in ruling.steps],
     }
@@ -138,7 +140,7 @@ def _read_ruling(data: Json) -> Ruling:
     phrase, mode = data["phrase"] and _read_phrase(data["phrase"]), data["mode"] and Mode(data["mode"])
     round = Round(data["serial"], data["team"], data["demonstrator"], data["deck"], phrase, mode, data["open"])
     steps = tuple(Step(team, start, end, bumped) for team, start, end, bumped in data["steps"])
-    return Ruling(round, Outcome(data["outcome"]), data["guessed_by"], data["seconds"], steps)
+    return Ruling(round, Outcome(data["outcome"]), data["guessed_by"], data["seconds"], steps, data.get("guesser"))
 
 
 def _write_standing(game: Game) -> Json:

@@ -230,6 +230,8 @@ class Parser:
         if not claims or len(meanings) == 1 or part.loose:
             return part
         if self._names_from(part.start):
+            if len(claims) == 1 and meanings - claims == {Intent(Command.ACCEPT)} and part.end - part.start > 1:
+                return replace(part, intent=claims.pop())  # "Bob got it" says both
             return replace(part, intent=Intent(Command.UNCLEAR_CLAIM))
         return part
 

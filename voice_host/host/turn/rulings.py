@@ -5,9 +5,9 @@ from dataclasses import replace
 from functools import lru_cache
 
 from voice_host.game import machine
-from voice_host.game.pieces import Mode, Outcome, State, TeamId, Teams
+from voice_host.game.pieces import Mode, Outcome, PlayerId, State, TeamId, Teams
 from voice_host.game.rules import Deed
-from voice_host.host.evening import Evening, Move, Question, Stage
+from voice_host.host.evening import Evening, Move, Notes, Question, Stage
 from voice_host.host.responses import asked, card_put_away, doing, moved, replied, reprompted, saved, told
 from voice_host.host.timers import Timer
 from voice_host.host.turn import box, card
@@ -53,6 +53,8 @@ def _performing(e: Evening) -> Iterator[Move]:
     for command in (C.ACCEPT, C.FOUL, C.GIVE_UP):
         yield e.move(command, lambda e, said: ended(e, OUTCOMES[said.command]), main=True)
     yield e.move(C.CONFESS, lambda e, _: ended(e, Outcome.FOUL), main=True, offered=False)
+    if e.notes.slipped:
+        yield e.move(C.NO_FOUL, _no_slip, main=True, offered=False)
     if e.peeking:
         yield e.move(C.READY, card.peek_ended)
     yield from box.moves(e) if e.game.agreement.box else [e.move(C.SHOW_CARD, card.show_again)]
@@ -65,27 +67,37 @@ def listened(e: Evening, heard: Heard, *, late: bool = False) -> tuple[Evening, 
     """Ends a running round if the words hold its phrase, and tells whether they did."""
     if not (e.notes.words and e.play.round and (late or e.state is State.PERFORMING)):
         return e, False
-    describing = e.play.round.mode is Mode.DESCRIBE
-    words, verdict = (e.notes.words.with_slips(heard) if describing else e.notes.words).after(heard)
+    may_be_slip = e.play.round.mode is Mode.DESCRIBE and heard.by is None
+    words, verdict = (e.notes.words.with_slips(heard) if may_be_slip else e.notes.words).after(heard)
     e = replace(e, notes=replace(e.notes, words=words))
     if verdict != "guess":
         return e, False
-    if is_confession(e.language, heard.text):
+    if heard.by is None and is_confession(e.language, heard.text):
         return ended(e, Outcome.FOUL), True
-    return ended(e, Outcome.GUESSED, *[e.line("slip")] * describing), True
+    e, said = replace(e, notes=replace(e.notes, guessed_at=heard.started)), list[str]()
+    if heard.by is not None and e.play.is_open:
+        said += [e.line("credited", player=e.game.player(heard.by).name), *e.lines.once("teach_credited")]
+    if e.notes.slipped:
+        said.append(e.line("slipped", player=e.game.demonstrator.name))
+        return protested(ended(e, Outcome.GUESSED, *said, guesser=heard.by)), True
+    return ended(e, Outcome.GUESSED, *said, *[e.line("slip")] * may_be_slip, guesser=heard.by), True
 
 
 def doubted(e: Evening, command: Command) -> Evening:
-    """Takes a faint accept or foul."""
+    """Takes a faint accept or foul, or the Demonstrator's slip."""
     if command not in (C.ACCEPT, C.FOUL) or e.peeking:
         return e
     if e.state is not State.PERFORMING:
         return protested(e) if may_protest(e) and OUTCOMES[command] is not e.play.outcome else e
     answers = [
         e.move(C.YES, lambda e, _: ended(e, OUTCOMES[command]), offered=False),
-        e.move(C.NO, lambda e, _: e, offered=False),
+        e.move(C.NO, _no_slip if command is C.FOUL else lambda e, _: e, offered=False),
     ]
     return asked(e, Question([e.line(f"doubt_{command}")], answers, lambda e: e, _DOUBT, about=command))
+
+
+def _no_slip(e: Evening, intent: Intent) -> Evening:
+    return replace(e, notes=replace(e.notes, slipped=False, talk=None))
 
 
 def timed_out(e: Evening) -> Evening:
@@ -93,10 +105,10 @@ def timed_out(e: Evening) -> Evening:
     return replace(e, notes=replace(e.notes, timed_out=True))
 
 
-def ended(e: Evening, outcome: Outcome, *lines: str) -> Evening:
+def ended(e: Evening, outcome: Outcome, *lines: str, guesser: PlayerId | None = None) -> Evening:
     used = e.game.agreement.hourglass - e.timers.left(Timer.SAND)
     e = doing(replace(e, notes=replace(e.notes, protested=False, timed_out=False)), Ring(outcome))
-    return moved(e, machine.end_round(e.play, outcome, round(used, 1)), *lines)
+    return moved(e, machine.end_round(e.play, outcome, round(used, 1), guesser), *lines)
 
 
 # The outcome is about to stand
@@ -104,6 +116,8 @@ def ended(e: Evening, outcome: Outcome, *lines: str) -> Evening:
 
 def _confirming(e: Evening) -> Iterator[Move]:
     outcome, held = e.play.outcome, e.notes.protested
+    if e.play.credited is not None:  # "I said it first" is then no accept
+        yield e.move(C.UNCLEAR_CLAIM, _object, offered=False)
     if outcome is Outcome.FOUL:  # "correct" then agrees with the foul
         yield e.move(C.LET_STAND, let_stand, main=held, offered=False)
         yield from [e.move(C.YES, let_stand, main=True, offered=False)] * (not held)
@@ -151,7 +165,14 @@ def protested(e: Evening) -> Evening:
     return reprompted(e, e.line(f"pending_{e.play.outcome}"), e.line("ask_ruling"), afresh=True)
 
 
+def disputed(e: Evening) -> Evening:
+    """An open round that was about to go to its guesser is asked about after all."""
+    return _ruled(replace(e, play=machine.without_guesser(e.play)), Outcome.GUESSED)
+
+
 def _object(e: Evening, intent: Intent) -> Evening:
+    if e.play.credited is not None:
+        return disputed(e)
     return protested(e) if may_protest(e) else replied(e, e.line("ask_ruling"))
 
 
@@ -167,7 +188,7 @@ def _no_foul(e: Evening, intent: Intent) -> Evening:
 def _judge(e: Evening, intent: Intent) -> Evening:
     if intent.command is not C.REJECT or not e.notes.words or e.timers.left(Timer.SAND) <= 0:
         return _ruled(e, OUTCOMES[intent.command])
-    notes = replace(e.notes, words=e.notes.words.forgotten(), protested=False, number_asked=False)
+    notes = Notes(e.notes.words.forgotten(), e.notes.swapped)
     return moved(
         replace(e, notes=notes, moment=replace(e.moment, hearing=e.moment.hearing + 1)), machine.reject(e.play)
     )
@@ -216,6 +237,8 @@ def _claim(e: Evening, intent: Intent) -> Evening:
         return replied(replace(e, notes=replace(e.notes, number_asked=True)), e.line("ask_number", choices=choices))
     if (game.alone and game.teams[intent.value].id == game.turn) or intent.named == (game.demonstrator.id,):
         return replied(e, e.line("not_the_demonstrator", player=game.demonstrator.name))
+    if intent.named and e.play.guesser not in intent.named:
+        e = replace(e, play=machine.without_guesser(e.play))
     return _ruled(e, Outcome.GUESSED, game.teams[intent.value].id)
 
 

@@ -4,12 +4,13 @@ from dataclasses import replace
 
 from voice_host.game.pieces import State
 from voice_host.host.evening import Evening
-from voice_host.host.turn import rulings
+from voice_host.host.turn import roles, rulings
 from voice_host.messages.events import Heard
 from voice_host.messages.intents import Command, Intent
 
 
 def taken(e: Evening, heard: Heard) -> tuple[Evening, Intent | None]:
+    e, heard = roles.applied(e, heard)
     e, guessed = rulings.listened(e, heard)
     intent = _unless_an_echo(e, heard)
     if guessed or not intent or not _is_meant(e, heard, intent):
@@ -21,6 +22,9 @@ def taken(e: Evening, heard: Heard) -> tuple[Evening, Intent | None]:
 
 def taken_late(e: Evening, heard: Heard) -> tuple[Evening, Intent | None]:
     """It was begun in a state that is over. What was begun while the sand ran still counts for that round."""
+    e, heard = roles.applied(e, heard)
+    if roles.is_dead_heat(e, heard):
+        return rulings.disputed(e), None
     intent = _unless_an_echo(e, heard)
     if e.state is State.CONFIRMING and e.play.outcome and heard.started >= e.moment.performing_since:
         e, guessed = rulings.listened(e, heard, late=e.notes.timed_out)

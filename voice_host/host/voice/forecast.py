@@ -34,8 +34,8 @@ def _after_the_round(e: Evening) -> list[str]:
     openings: list[str] = [e.line(each) for each in sorted(Outcome, key=lambda each: each is not outcome)]
     if round is None or outcome is None:
         return openings
-    if round.open and outcome is Outcome.GUESSED:
+    if round.open and outcome is Outcome.GUESSED and e.play.credited is None:
         return [narration.ask_claim(e.lines, e.game), *openings]
-    game = rules.rule(e.game, round, outcome, None, e.play.seconds)
+    game = rules.rule(e.game, round, outcome, e.play.credited, e.play.seconds)
     turn = [] if game.winners else narration.turn(narration.brief_if_due(e, game).lines, game, e.play.offered)
     return [*openings, *narration.remarked(e, game)[1], *turn]

@@ -11,6 +11,7 @@ const CUT_OFF = {
   card: null,
   viewing: null,
   slips: [],
+  talk: null,
   buttons: [],
   question: "",
   no_screen: false,

@@ -57,7 +57,8 @@ const question = whenChanged(() => refill(byId("question"), openQuestion(view) |
 
 const verdict = whenChanged((outcome, countdown) => {
   byId("verdict").dataset.outcome = outcome;
-  fill(byId("verdict"), outcome && [html("span", {}, t("confirming")), outcomeMark(outcome), countdownBar(countdown)]);
+  const lead = view.turn?.guesser ? t("named_guesser", { player: view.turn.guesser }) : t("confirming");
+  fill(byId("verdict"), outcome && [html("span", {}, lead), outcomeMark(outcome), countdownBar(countdown)]);
 });
 
 const idle = whenChanged((shown, you, state, last) => {
@@ -77,7 +78,11 @@ const idle = whenChanged((shown, you, state, last) => {
   );
 });
 
-const slips = whenChanged((words) => {
+const slips = whenChanged((words, talk) => {
+  if (talk !== null) {
+    const said = t(talk ? "talk" : "talk_unclear", { player: view.turn.demonstrator, words: talk });
+    return fill(byId("slips"), html("b.talk", {}, said));
+  }
   const note = [html("b", {}, t("slips", { words: words.join(", ") })), html("small", {}, t("slips_hint"))];
   fill(byId("slips"), words.length > 0 && note);
 });
@@ -140,7 +145,7 @@ function render(fresh) {
   card(phrases, view.countdown, view.buttons);
   const nothingElse = Boolean(you) && !phrases && byId("easel").hidden && !view.over;
   idle(nothingElse, you, state, view.last, view.turn, view.question);
-  slips(view.slips);
+  slips(view.slips, view.talk);
   peekButton(covered);
   answers(view.buttons, phrases?.length > 1, view.question);
   recap(Boolean(you) && view.over, view.recap, view.awards, view.winners, view.positions);

@@ -33,7 +33,8 @@ function standings({ teams, positions, board, alone, tally }) {
 }
 
 function round(played, number) {
-  const { phrase, mode, team, demonstrator, outcome, seconds, steps, drawing, rival } = played;
+  const { phrase, mode, team, demonstrator, outcome, seconds, steps, drawing, rival, guesser } = played;
+  const credit = guesser ? t("named_guesser", { player: guesser }) : rival && t("guessed_by", { team: rival });
   const sheet = picture(drawing);
   return html(
     "li.round",
@@ -45,7 +46,7 @@ function round(played, number) {
       html("small", {}, t("round_number", { number })),
       html("h3", { "data-long": phrase.length > 36 }, phrase),
       html("p.who", {}, team !== null && pawn(team), html("span.name", {}, demonstrator)),
-      rival && html("p.name", {}, t("guessed_by", { team: rival })),
+      credit && html("p.name", {}, credit),
       html("p.result", {}, outcomeMark(outcome), t("seconds", { seconds }), moves(steps)),
     ),
   );
