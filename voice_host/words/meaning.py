@@ -13,13 +13,14 @@ C = Command
 
 _SHORT_CLAUSE, _TELLING, _SHORT_ANSWER = 4, 3, 8  # words
 _QUESTIONS = {C.SCORE, C.LEADER, C.WHOSE_TURN, C.DISTANCE, C.TIME, C.REPEAT, C.HELP, C.RULES, C.EXPLAIN, C.HINT}
-_QUESTIONS |= {C.ROSTER, C.LAST_TURN}
+_QUESTIONS |= {C.ROSTER, C.LAST_TURN, C.LIST_THEMES}
 # Of two that are said together, the earlier here is meant: "they got it, but he said the word".
 _PRECEDENCE = (C.CONFESS, C.FOUL, C.REJECT, C.CLAIM, C.NOBODY, C.ACCEPT, C.NO_FOUL, C.PROTEST, C.NO, C.LEADER)
 # With a question mark these only ask about the command: "Foul?", "Ready?", "Bob has left?"
 _RULINGS = {C.ACCEPT, C.FOUL, C.NO_FOUL, C.CONFESS, C.GIVE_UP, C.REJECT, C.CLAIM, C.LET_STAND, C.NOBODY}
 _NEVER_ASKED = {*_RULINGS, C.UNCLEAR_CLAIM, C.UNDO, C.YES, C.NO, C.NOT_READY}
 _NEVER_ASKED |= {C.READY, C.RESUME, C.QUIT, C.NAMES, C.JOIN, C.LEAVE, C.RENAME, C.PLAYER, C.LAST_ROUND}
+_NEVER_ASKED |= {C.NEED, C.RED, C.NAME_MODE}
 # These cost nothing if they are wrong, or are shouted amid other talk by their nature.
 _LIGHT = {*_QUESTIONS, *_RULINGS, C.UNCLEAR_CLAIM, C.PROTEST, C.PAUSE, C.WAIT, C.NOT_READY, C.YES, C.NO, C.QUIT}
 _LIGHT |= {C.LOUDER, C.QUIETER, C.EXPLAIN_MORE, C.TALK_LESS, C.NEVER_MIND, C.SHOW_CARD, C.OPEN_FORM}
@@ -242,7 +243,8 @@ def _in_turn(parser: Parser, parts: Sequence[SentencePart]) -> Intent | None:
 
 
 def _is_corrected(parser: Parser, earlier: SentencePart, later: SentencePart) -> bool:
-    talk, between = parser.language.talk, range(earlier.end, later.start + 1)
+    own_no = bool(later.intent and later.intent.picks)  # "no drawing, no films" leaves out both
+    talk, between = parser.language.talk, range(earlier.end, later.start + (not own_no))
     adds = any(parser.is_among(place, talk.also, talk.joining) for place in between)
     if adds and is_change(earlier.command) and is_change(later.command):  # "add Marta, oh wait, and Bob has left"
         return False

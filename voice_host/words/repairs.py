@@ -12,6 +12,7 @@ from voice_host.words.tokens import Token, clause_end
 
 _MOST_TRIED = 3
 _NUMBER, _PERSON, _TEAM = "a number", "a person", "a team"
+_PICKED = "{mode}|{theme}"
 
 Words = tuple[Token, ...]
 
@@ -48,6 +49,9 @@ def corrected(parser: Parser) -> Iterator[tuple[Words, bool]]:
         piece = range(start, clause_end(said, start))
         if parser.is_among(start, talk.joining) or any(parser.is_among(each, talk.also) for each in piece):
             return
+        leaves_out = parser.is_among(last, talk.denials) and parser.begins(_PICKED, start)  # "no drawing, no miming"
+        if leaves_out and not said[last].ends_clause:
+            continue
         contrast = parser.is_among(last, talk.contrasts) and not said[last].ends_clause
         for words in _spliced(parser, range(place), piece, from_the_end=True):
             yield (*_ended(words), *said[piece.stop :]), contrast
@@ -102,6 +106,8 @@ def _kinds(parser: Parser, place: int) -> set[str]:
     kinds = {parser.said[place].key, *(group for group in talk.alike if parser.is_among(place, group))}
     if parser.is_number(place) or parser.is_among(place, talk.amounts):
         return kinds | {_NUMBER}
+    if parser.begins(_PICKED, place):
+        return kinds | {_PICKED}
     if parser.begins("{team}", place):
         return kinds | {_TEAM}
     return kinds | {_PERSON} if parser.begins("{player}|{name}", place) else kinds
