@@ -4,6 +4,7 @@ import json
 import random
 import tempfile
 from dataclasses import replace
+from itertools import count
 from pathlib import Path
 
 from hypothesis import given, settings
@@ -11,13 +12,17 @@ from hypothesis import strategies as st
 
 from tests.support.table import THREE, Table
 from tests.support.teams import make_team
-from voice_host.game.pieces import Board, Colour, Phrase, Strictness
+from voice_host.game.pieces import Board, Colour, Mode, Need, Phrase, Strictness
 from voice_host.game.teams import players_of
 from voice_host.host import states
+from voice_host.host.party.sizes import class_of
 from voice_host.messages.events import (
     CardShown,
+    CardWritten,
     Condition,
+    FormChoices,
     FormTeam,
+    HeadphonesChanged,
     Health,
     Heard,
     Joined,
@@ -29,9 +34,13 @@ from voice_host.messages.events import (
 )
 from voice_host.messages.intents import Command, Intent
 from voice_host.screens.view import CARD_WINDOW, TABLE, phone, view
+from voice_host.words.language import load_language
 
 # Every word holds "zq", which no line of the host does, so that a part of a phrase is found too.
 WORDS = [f"zq{first}{second}" for first in "abcdefghijkl" for second in "mnoprstuvw"]
+THEMES = ("animals", "food")
+PAIR = (make_team("T", ("P0", "P1")),)
+CLASS = class_of(load_language("en"), 23, count(1))
 
 
 @st.composite
@@ -39,9 +48,12 @@ def tables(draw):
     sizes = draw(st.lists(st.integers(2, 4), min_size=2, max_size=4))
     teams = tuple(make_team(f"T{t}", tuple(f"P{t}{p}" for p in range(size))) for t, size in enumerate(sizes))
     words = iter(WORDS)
+    texts = [" ".join(next(words) for _ in range(n % 3 + 1)) for n in range(60)]
     return {
-        "phrases": [Phrase(" ".join(next(words) for _ in range(n % 3 + 1)), open=n % 4 == 0) for n in range(60)],
-        "teams": draw(st.sampled_from([teams, teams, THREE, ()])),
+        "phrases": [
+            Phrase(text, open=n % 4 == 0, theme=THEMES[n % 5 < 2], child=n % 7 < 4) for n, text in enumerate(texts)
+        ],
+        "teams": draw(st.sampled_from([teams, teams, THREE, (), PAIR, CLASS])),
         "board": Board(tuple(draw(st.lists(st.sampled_from(Colour), min_size=1, max_size=20)))),
         "lang": draw(st.sampled_from(["en", "pl"])),
         "pace": draw(st.integers(-1, 1)),
@@ -55,6 +67,7 @@ def change_at_random(t, chance):
     players, step = [(player.id, player.name) for player in players_of(t.scene.party)], t.scene.step
     one, other = chance.choices([id for id, _ in players] or [999], k=2)
     team, new = chance.choice([team.id for team in t.scene.party] or [999]), f"New{chance.randrange(30)}"
+    wanted, need = chance.choice(["only", "without", "also"]), chance.choice(list(Need))
     intents = [
         Intent(Command.JOIN, team=chance.choice([None, team]), names=(new,)),
         *[Intent(Command.LEAVE, players=(one,))] * 3,
@@ -69,14 +82,23 @@ def change_at_random(t, chance):
         Intent(Command.STRICTNESS, strictness=chance.choice(list(Strictness))),
         Intent(Command.MINUTES, chance.randint(0, 4)),
         Intent(Command.LAST_ROUND),
+        Intent(Command.SHUFFLE),
+        Intent(Command.BOX, chance.choice([0, 0, 1])),
+        Intent(Command.MODES, picks=((wanted, chance.choice(list(Mode))),)),
+        Intent(Command.THEMES, picks=((wanted, chance.choice([*THEMES, "all"])),)),
+        *[Intent(Command.NEED, players=(one,), picks=((chance.choice(["has", "has", "lacks"]), need),))] * 3,
     ]
-    intent, count, now = chance.choice(intents), chance.randint(2, 4), t.script.now
+    intent, columns, now = chance.choice(intents), chance.randint(2, 4), t.script.now
     chance.shuffle(players)
-    form = SetUp(tuple(FormTeam("", tuple(players[n::count])) for n in range(count)), Strictness.NORMAL, 0)
-    heard = Heard("", now, now, intent=replace(intent, addressed=True))
-    return t.post(
-        chance.choice([*[heard] * 7, PawnsPlaced({team: chance.randint(0, 25)}, step), Joined(new, team), form])
+    form = SetUp(tuple(FormTeam("", tuple(players[n::columns])) for n in range(columns)), Strictness.NORMAL, 0)
+    chosen = FormChoices(
+        modes=tuple(chance.sample(list(Mode), 2)), needs=tuple((name, need) for _, name in players[:2])
     )
+    form = replace(form, choices=chance.choice([None, chosen]))
+    card = CardWritten(f"zqown{chance.randrange(99):02}", chance.choice([None, one]))
+    heard = Heard("", now, now, intent=replace(intent, addressed=True))
+    pawn = PawnsPlaced({team: chance.randint(0, 25)}, step)
+    return t.post(chance.choice([*[heard] * 9, pawn, Joined(new, team), form, card]))
 
 
 def awaited(t):
@@ -101,8 +123,10 @@ def act_at_random(t, chance):
         return t.say(chance.choice(buttons).label)
     if roll < 0.7:
         return tap(t, next((button for button in buttons if button.command == "undo"), buttons[0]))
-    if roll < 0.8 and t.card:
+    if roll < 0.8 and t.card and t.card["phrase"]:
         return t.say(chance.choice([t.card["phrase"], t.card["phrase"].split()[0], "banana"]))
+    if roll < 0.81:
+        return t.post(HeadphonesChanged(chance.random() < 0.7))
     if roll < 0.84:
         players = [player.id for player in players_of(t.scene.teams)]
         return t.post(PhonesChanged(frozenset(player for player in players if chance.random() < 0.7)))
@@ -117,7 +141,7 @@ def expected_positions(before, scene):
     """The rules once more, written from the rule book and not from `game.rules`."""
     played, at, finish = scene.played[-1], dict(zip(ids(before), before.positions, strict=True)), scene.board.finish
     guessed_by = next((team.id for team in scene.teams if team.name == played.rival), played.team)
-    alone, stride = len(scene.teams[0].players) == 1, played.deck + scene.agreement.pace
+    alone, stride = len(scene.teams[0].names) == 1, played.deck + scene.agreement.pace
 
     def forward(team, fields):
         at[team] = min(at[team] + fields, finish)
@@ -148,7 +172,9 @@ def game_of(t):
 def check_party(scene):
     players, sizes = [name for team in scene.teams for name in team.names], [len(t.players) for t in scene.teams]
     assert len(players) == len(set(players)) <= 16
-    assert sizes == [1, 1, 1] or (2 <= len(sizes) <= 4 and min(sizes) >= 2)
+    sizes = [team.crowd or size for team, size in zip(scene.teams, sizes, strict=True)]
+    assert sizes in ([2], [1, 1, 1]) or (2 <= len(sizes) <= 4 and min(sizes) >= 2)
+    assert not (players and any(team.crowd for team in scene.teams))
     assert all(0 <= position <= scene.board.finish for position in scene.positions)
     assert scene.winners or scene.turn.demonstrator in scene.teams[ids(scene).index(scene.turn.team)].players
     assert (scene.state == "finished") == bool(scene.winners) >= (scene.board.finish in scene.positions)
@@ -171,14 +197,40 @@ def check_rules(before, scene, was, game, history):
     if len(game.rulings) > len(was.rulings):
         place = ids(before).index(before.turn.team)
         assert scene.positions == expected_positions(before, scene)
-        assert scene.winners or ids(scene).index(scene.turn.team) == (place + 1) % len(scene.teams)
-        assert not scene.winners or scene.board.finish in scene.positions or place == len(scene.teams) - 1, (
-            "a game ends on time only with a lap"
-        )
+        up = [n for n, team in enumerate(scene.teams) if showing(game, team.players)] or range(len(scene.teams))
+        later = [n for n in up if n > place]
+        assert scene.winners or ids(scene).index(scene.turn.team) == [*later, *up][0]
+        assert not (scene.winners and later) or scene.board.finish in scene.positions, "time ends only with a lap"
     elif before.secret and scene.secret:
         assert scene.teams == before.teams, "nobody who has seen the card becomes a guesser"
-    if scene.state == "memorising" and game.positions[scene.turn.team]:
-        assert scene.turn.mode == scene.board.fields[game.positions[scene.turn.team] - 1].mode
+    if scene.state == "memorising":
+        check_card(scene, game)
+
+
+def showing(game, players):
+    return [player for player in players if (player.id, "guess_only") not in game.agreement.needs]
+
+
+def check_card(scene, game):
+    agreement, turn, position = game.agreement, scene.turn, game.positions[scene.turn.team]
+    everybody, team = players_of(game.teams), game.team(turn.team)
+    assert showing(game, [turn.demonstrator]) or not showing(game, everybody)
+    if agreement.box:
+        assert scene.secret is None
+        return
+    if any((player.id, "cannot_see") in agreement.needs for player in (everybody if game.alone else team.players)):
+        assert turn.mode == "describe"
+    else:
+        assert turn.mode in agreement.modes
+        assert not position or turn.mode == scene.board.fields[position - 1].mode
+    if scene.secret.phrases[0].text.startswith("zqown"):
+        return
+    number = WORDS.index(scene.secret.phrases[0].text.split()[0])
+    number = number // 6 * 3 + (0, 1, 1, 2, 2, 2)[number % 6]
+    if (turn.demonstrator.id, "child") in agreement.needs:
+        assert number % 7 < 4
+    else:
+        assert THEMES[number % 5 < 2] in (agreement.themes or THEMES)
 
 
 def check_stored(t, game):

@@ -5,8 +5,8 @@ from itertools import count
 from typing import Any
 
 from voice_host.game import teams as seating
-from voice_host.game.needs import guessers_spread, with_needs_placed, without_demonstrator
-from voice_host.game.pieces import Agreement, Board, Mode, Need, Teams
+from voice_host.game.needs import spread, with_needs_placed, without_demonstrator
+from voice_host.game.pieces import EVERYBODY, Agreement, Board, Mode, Need, Teams
 from voice_host.game.rules import new_game
 from voice_host.game.themes import Theme
 from voice_host.host.party import sizes
@@ -48,8 +48,10 @@ def choices_of(
     if box and (cards.instead or cards.added or themes is not None):
         raise BadInput("--box plays with your printed cards, so it takes no --cards, --add-cards or --themes")
     named = [(seating.tidy(name), need) for need, names in needs.items() for name in names or ()]
-    for name, _ in named:
+    for name, need in named:
         seating.check_names([name])
+        if name == EVERYBODY and need is not Need.CHILD:
+            raise BadInput(f"{flag_of(need)} takes a player's name; only --child takes {EVERYBODY!r}")
     choices = {
         "box": box,
         "modes": modes is not None and _modes(language, modes),
@@ -65,10 +67,10 @@ def check_needs(teams: Teams, agreement: Agreement, *, dealt: bool) -> None:
         return
     game = with_needs_placed(new_game(teams, Board(()), agreement))
     for who, need in game.agreement.needs:
-        if isinstance(who, str):
+        if who in game.agreement.strangers:
             names = ", ".join(name for team in teams for name in team.names) or "without names"
             raise BadInput(f"{flag_of(need)} {who!r}: no player has that name; the players are {names}")
-    game = new_game(guessers_spread(game), game.board, game.agreement) if dealt else game
+    game = spread(game) if dealt else game
     if idle := without_demonstrator(game):
         raise BadInput(f"--guess-only leaves team {idle[0].name!r} with nobody to show a phrase")
 

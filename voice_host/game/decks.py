@@ -128,10 +128,20 @@ def is_thinned(decks: Decks, deck: int, mode: Mode, wish: Wish) -> bool:
     return narrows and len(suiting(decks, deck, mode, wish)) < min(THIN, len(suiting(decks, deck, mode, _ANY)))
 
 
+def eased(decks: Decks, wish: Wish) -> Wish:
+    """A child gets other themes sooner than the same few phrases over and over."""
+    if not (wish.child and wish.themes):
+        return wish
+    found = [phrase for deck in decks.piles for phrase in suiting(decks, deck, None, wish)]
+    enough = sum(phrase.mode in (*wish.modes, None) for phrase in found) >= 2 * THIN
+    others = replace(wish, themes=())
+    return wish if enough or not any(suiting(decks, deck, None, others) for deck in decks.piles) else others
+
+
 def _pools(decks: Decks, deck: int, mode: Mode, wish: Wish) -> Iterator[list[Phrase]]:
-    """Where there is none, the deck gives way first, then the mode, then the theme, and last that it suits a child."""
+    """Where there is none, the deck gives way first, then the mode, and last what no phrase at all can meet."""
     nearest = sorted(decks.piles, key=lambda other: abs(other - deck))
-    for each in (wish, replace(wish, themes=()), replace(wish, child=False), _ANY):
+    for each in (eased(decks, wish), replace(wish, child=False), replace(wish, themes=()), _ANY):
         sources = nearest if is_thinned(decks, deck, mode, each) else [deck]
         yield [phrase for source in sources for phrase in suiting(decks, source, mode, each)]
         for sources in ([deck], nearest):

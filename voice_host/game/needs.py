@@ -6,8 +6,8 @@ from dataclasses import replace
 from voice_host.game import lineup
 from voice_host.game.decks import OwnCard, Wish
 from voice_host.game.pieces import Edit, EditKind, Need, Needs, Team, Teams
-from voice_host.game.rules import Game, with_somebody_up
-from voice_host.game.teams import name_key, players_of
+from voice_host.game.rules import Game, new_game, with_somebody_up
+from voice_host.game.teams import Refusal, Refused, name_key, players_of
 
 
 def with_needs_placed(game: Game) -> Game:
@@ -30,8 +30,22 @@ def without_demonstrator(game: Game) -> Teams:
     return () if game.alone and len(idle) < len(game.teams) else idle
 
 
-def guessers_spread(game: Game) -> Teams:
-    """The teams, with players swapped so that each has one who shows, as far as that can be done."""
+def check_choices(before: Game, after: Game) -> None:
+    """Raises Refused where nothing is left to play, or a team newly has nobody to show."""
+    if not after.agreement.modes:
+        raise Refused(Refusal.NO_MODE, "no mode is left")
+    known = {team.id for team in without_demonstrator(before)}
+    if idle := [team for team in without_demonstrator(after) if team.id not in known]:
+        raise Refused(Refusal.NOBODY_SHOWS, f"team {idle[0].name!r} has nobody to show a phrase", idle[0].name)
+
+
+def spread(game: Game) -> Game:
+    """A new game in which each need has its player and, as far as can be, each team somebody who shows."""
+    game = with_needs_placed(game)
+    return with_needs_placed(new_game(_guessers_spread(game), game.board, game.agreement, game.last_id))
+
+
+def _guessers_spread(game: Game) -> Teams:
     teams = game.teams
 
     def showing(team: Team) -> list[int]:

@@ -152,6 +152,7 @@ class Need(StrEnum):
 
 # A player by id or, until somebody of that name is at the table, by name.
 Needs = tuple[tuple[PlayerId | str, Need], ...]
+EVERYBODY = "everybody"  # in place of a name, where all are children
 
 
 @dataclass(frozen=True)
@@ -166,7 +167,12 @@ class Agreement:
     needs: Needs = ()
 
     def has(self, player: PlayerId, *needs: Need) -> bool:
-        return any((player, need) in self.needs for need in needs)
+        return any((who, need) in self.needs for need in needs for who in (player, EVERYBODY))
+
+    @property
+    def strangers(self) -> tuple[str, ...]:
+        """The names whose needs wait for somebody."""
+        return tuple(dict.fromkeys(who for who, _ in self.needs if isinstance(who, str) and who != EVERYBODY))
 
     def listens(self, player: PlayerId) -> bool:
         """Whether the phrase must be spoken to them."""

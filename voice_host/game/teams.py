@@ -36,6 +36,9 @@ class Refusal(StrEnum):
     NO_CHANGE = auto()
     GAME_OVER = auto()
     NAMELESS = auto()  # a class has no players to change
+    PAIR = auto()  # neither of two can leave
+    NO_MODE = auto()
+    NOBODY_SHOWS = auto()
 
 
 class Refused(BadInput):
@@ -124,6 +127,8 @@ def names_in(teams: Teams) -> set[str]:
 
 def checked(teams: Sequence[Team]) -> Teams:
     names = [player.name for player in players_of(teams)]
+    if any(team.crowd for team in teams) and not is_class(teams):
+        raise Refused(Refusal.NAMELESS, "a class has no players by name")
     if play_together(teams) or (is_class(teams) and FEWEST_TEAMS <= len(teams) <= MOST_TEAMS):
         names = [name for team in teams for name in (team.name, *team.names)]
     elif not play_alone(teams):

@@ -52,7 +52,8 @@ def told(e: Evening, *lines: str) -> Evening:
     e = replace(e, lines=e.lines.after(lines))
     if e.cue:
         return replace(e, cue=replace(e.cue, lines=(*e.cue.lines, *lines)))
-    speech = e.speech.added(lines)
+    nameless = tuple(team.players[0].name for team in e.game.teams if team.crowd)  # "somebody from the Owls"
+    speech = e.speech.added(tuple(line[0].upper() + line[1:] if line.startswith(nameless) else line for line in lines))
     return doing(replace(e, speech=speech), *speech.waiting[len(e.speech.waiting) :])
 
 

@@ -7,6 +7,7 @@ from voice_host.game.pieces import State
 from voice_host.game.rules import Deed
 from voice_host.game.teams import players_of
 from voice_host.host.evening import CARD_STATES, IN_ROUND, Evening, Move, Notes
+from voice_host.host.party import own_cards
 from voice_host.host.responses import card_put_away, moved, replied, saved
 from voice_host.host.voice.edits import edit_lines
 from voice_host.messages.events import Joined
@@ -18,6 +19,8 @@ _TO_CORRECT = 30.0  # seconds, with the host's own words
 def undo(e: Evening, intent: Intent) -> Evening:
     """A card that is out counts as a step, above those from before it was drawn."""
     game = e.game
+    if own_cards.is_undoable(e):
+        return own_cards.undone(e)
     if e.state in CARD_STATES and len(game.undo) == e.play.dealt_at:
         e = card_put_away(e, swapped=e.notes.swapped)
         return saved(moved(e, machine.discard(e.play), e.line("discarded")))

@@ -6,6 +6,7 @@ from itertools import count
 
 from voice_host.game import changes, lineup, machine
 from voice_host.game import teams as seating
+from voice_host.game.needs import check_choices
 from voice_host.game.pieces import Player, Team, TeamId, Teams
 from voice_host.game.rules import Game, highest_id, let_time_pass, new_game
 from voice_host.game.teams import Refusal, Refused
@@ -89,6 +90,7 @@ def filled_in(e: Evening, form: SetUp) -> Evening:
     draft = replace(game, agreement=drafts.agreed_in_form(game.agreement, form, with_minutes=over))
     draft = draft if form.minutes is None else changes.with_minutes(draft, form.minutes)
     draft = changes.with_teams(draft, drafts.from_form(e.language, game, form))
+    check_choices(game, draft)
     return _offer_teams(e, draft) if _ends_three(game, draft.teams) and not over else _made_for_coming(e, draft)
 
 

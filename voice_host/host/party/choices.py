@@ -8,25 +8,26 @@ from dataclasses import replace
 
 from voice_host.game import changes, machine
 from voice_host.game.needs import (
+    check_choices,
     choice_differences,
-    guessers_spread,
     needs_by_name,
+    spread,
     with_needs_placed,
-    without_demonstrator,
 )
-from voice_host.game.pieces import Agreement, Mode, Need, Needs, PlayerId, State
+from voice_host.game.pieces import EVERYBODY, Agreement, Asked, Mode, Need, Needs, PlayerId, State
 from voice_host.game.rules import Deed, Game, done, new_game
-from voice_host.game.teams import Refusal, Refused, check_names, tidy
+from voice_host.game.teams import Refusal, Refused, check_names, name_key, players_of, tidy
 from voice_host.game.themes import Theme
 from voice_host.host.evening import Evening, Move
 from voice_host.host.responses import moved, replied, told
 from voice_host.host.undo import changed
 from voice_host.host.voice import choices as wording
+from voice_host.host.voice.edits import team_lines
 from voice_host.messages.intents import Command, Intent
 
 C = Command
 CHOICES = (C.BOX, C.MODES, C.THEMES, C.NEED)
-_OLDEST_CHILD, _OLDEST_WHO_CANNOT_READ = 12, 5
+_YOUNGEST, _OLDEST_WHO_CANNOT_READ, _OLDEST_CHILD = 2, 5, 12
 
 
 def moves(e: Evening) -> Iterator[Move]:
@@ -42,17 +43,21 @@ def choose(e: Evening, intent: Intent) -> Evening:
     game, coming = e.game, e.game.coming
     agreement = _chosen(e, coming.agreement, intent)
     draft = with_needs_placed(replace(coming, agreement=agreement))
-    if not agreement.modes:
-        return replied(e, e.line("no_mode_left"))
+    in_setup = e.play.phase is State.SETUP
+    if game.setup.question is Asked.PLAYERS:
+        check_choices(coming, _unseated(draft))
+    elif in_setup:  # players can still be swapped
+        check_choices(spread(coming), spread(draft))
+    else:
+        check_choices(coming, draft)
+    strangers = [name for name in draft.agreement.strangers if name in intent.names]
+    if strangers and game.setup.question is not Asked.PLAYERS:
+        return replied(e, e.line("no_such_player", player=strangers[0]))
     if not any(choice_differences(coming, draft)):
         return replied(e, e.line("refused_no_change"))
-    if e.play.phase is State.SETUP:
+    if in_setup:
         setup = replace(game.setup, settled=game.setup.settled | {intent.command} - {C.NEED})
         return moved(e, machine.change(e.play, done(game, Deed.PLAN, replace(draft, setup=setup))))
-    if strangers := [who for who, need in draft.agreement.needs if isinstance(who, str) and who in intent.names]:
-        return replied(e, e.line("no_such_player", player=strangers[0]))
-    if idle := [team for team in without_demonstrator(draft) if team not in without_demonstrator(coming)]:
-        return replied(e, e.line("needs_demonstrator", team=idle[0].name))
     if game.winners:
         return changed(e, machine.change(e.play, changes.with_sequel(game, draft)), e.line("change_next_game"))
     return changed(e, machine.change(e.play, changes.recorded(game, draft)))
@@ -73,14 +78,9 @@ def noted(e: Evening) -> Evening:
 
 
 def ready_to_play(e: Evening, game: Game) -> tuple[Game, list[str]]:
-    """A new game in which each need has its player, and each team somebody who shows."""
-    game = with_needs_placed(game)
-    strangers = dict.fromkeys(who for who, _ in game.agreement.needs if isinstance(who, str))
-    said: list[str] = [e.line("need_waits", player=name) for name in strangers]
-    if (teams := guessers_spread(game)) != game.teams:
-        said.append(e.line("guessers_spread"))
-        said += [e.line("setup_team", team=team.name, names=e.lines.listing(team.names)) for team in teams]
-    return with_needs_placed(new_game(teams, game.board, game.agreement, game.last_id)), said
+    ready = spread(game)
+    said: list[str] = [e.line("need_waits", player=name) for name in ready.agreement.strangers]
+    return ready, said + [e.line("guessers_spread"), *team_lines(e.lines, ready.teams)] * (ready.teams != game.teams)
 
 
 def needs_of_both(last: Game, game: Game) -> dict[str, Needs]:
@@ -104,7 +104,7 @@ def _list_themes(e: Evening, intent: Intent) -> Evening:
     if not (keys := [key for key, _ in themes_on_offer(e) if key]):
         return replied(e, e.line("no_themes"))
     names = [wording.theme_name(e.lines, key) for key in keys]
-    said = [e.line("themes_are", themes=e.lines.listing(names)), e.line("themes_how", theme=names[0])]
+    said = [e.line("themes_are", themes=e.lines.listing(names)), e.line("themes_how", theme=names[0], other=names[-1])]
     chosen = e.game.coming.agreement.themes
     return replied(e, *said, *[e.line("themes_now", themes=wording.themes(e.lines, chosen))] * bool(chosen))
 
@@ -121,13 +121,25 @@ def _chosen(e: Evening, agreement: Agreement, intent: Intent) -> Agreement:
             if not (themes := _picked(every, agreement.themes or every, intent)):
                 themes = _picked(every, every, intent)  # the only theme that was left is barred
             return replace(agreement, themes=() if len(themes) == len(every) else themes)
+    return replace(agreement, needs=_needs(e.game.coming, intent))
+
+
+def _needs(game: Game, intent: Intent) -> Needs:
+    """With nobody named, it is said of all: "we are all children"."""
     check_names(names := [tidy(name) for name in intent.names])
-    if not (people := list[PlayerId | str]((*intent.players, *names))):
-        raise Refused(Refusal.UNCLEAR, "nobody is named")
-    picks = [*intent.picks, *_of_age(intent.value)]
+    present = {name_key(player.name): player.id for player in players_of(game.teams)}
+    people: list[PlayerId | str] = [*intent.players, *(present.get(name_key(name), name) for name in names)]
+    picks, needs = [*intent.picks, *_of_age(intent.value)], game.agreement.needs
+    if not people:
+        picks, people = [pick for pick in picks if pick[1] == Need.CHILD], [EVERYBODY]
+        needs = tuple(each for each in needs if each[1] is not Need.CHILD or ("lacks", Need.CHILD) not in picks)
+    elif ("lacks", Need.CHILD) in picks and (EVERYBODY, Need.CHILD) in needs:  # so it holds for the others only
+        needs = (*(each for each in needs if each[0] != EVERYBODY), *((who, Need.CHILD) for who in present.values()))
+    if not picks:
+        raise Refused(Refusal.UNCLEAR, "no need is named")
     lifted = {(who, Need(need)) for who in people for wanted, need in picks if wanted == "lacks"}
     given = [(who, Need(need)) for who in people for wanted, need in picks if wanted == "has"]
-    return replace(agreement, needs=tuple(each for each in (*agreement.needs, *given) if each not in lifted))
+    return tuple(each for each in (*needs, *given) if each not in lifted)
 
 
 def _picked(every: Sequence[str], chosen: Sequence[str], intent: Intent) -> tuple[str, ...]:
@@ -140,7 +152,7 @@ def _picked(every: Sequence[str], chosen: Sequence[str], intent: Intent) -> tupl
 
 
 def _of_age(age: int | None) -> list[tuple[str, str]]:
-    if age is None:
+    if age is None or age < _YOUNGEST:
         return []
     reading = [("has", Need.CANNOT_READ.value)] * (age <= _OLDEST_WHO_CANNOT_READ)
     return [("has" if age <= _OLDEST_CHILD else "lacks", Need.CHILD), *reading]

@@ -9,11 +9,11 @@ from dataclasses import replace
 from voice_host.game import lineup
 from voice_host.game import teams as seating
 from voice_host.game.changes import check_hourglass, check_minutes
-from voice_host.game.pieces import PACES, Agreement, Player, PlayerId, Team, TeamId, Teams
+from voice_host.game.pieces import EVERYBODY, PACES, Agreement, Mode, Need, Player, PlayerId, Team, TeamId, Teams
 from voice_host.game.rules import Game
 from voice_host.game.teams import Ids, Refusal, Refused, name_key
 from voice_host.host.party import sizes
-from voice_host.messages.events import FormTeam, SetUp
+from voice_host.messages.events import FormChoices, FormTeam, SetUp
 from voice_host.messages.intents import Command, Intent
 from voice_host.words.language import Language
 
@@ -37,6 +37,8 @@ def drafted(language: Language, game: Game, intent: Intent, ids: Ids) -> Teams:
             return joined(language, teams, [back], ids, _former_team(game, back))
         case C.JOIN | C.NAMES, _, [_, *_] as names:
             return joined(language, teams, seating.players_named(names, ids, game.left), ids, team)
+        case C.LEAVE, _, _ if game.together:
+            raise Refused(Refusal.PAIR, "neither of two can leave")
         case C.LEAVE, [_, *_], _:
             return lineup.removed(teams, intent.players)
         case C.MOVE_PLAYER | C.SWAP, _, _ if game.alone:
@@ -108,10 +110,16 @@ def _renamed(teams: Teams, whom: Player | Team, name: str) -> Teams:
 def agreed_in_form(agreement: Agreement, form: SetUp, *, with_minutes: bool) -> Agreement:
     """The time limit is part of the agreement only for a game that has not begun."""
     agreement = agreed(replace(agreement, strictness=form.strictness), Intent(C.PACE, form.pace))
-    agreement = replace(agreement, **vars(form.choices)) if form.choices else agreement
+    agreement = _chosen_in_form(agreement, form.choices) if form.choices else agreement
     if with_minutes and form.minutes is not None:
         agreement = replace(agreement, minutes=check_minutes(form.minutes) if form.minutes else None)
     return agreement if form.hourglass is None else replace(agreement, hourglass=check_hourglass(form.hourglass))
+
+
+def _chosen_in_form(agreement: Agreement, chosen: FormChoices) -> Agreement:
+    modes, needs = tuple(mode for mode in Mode if mode in chosen.modes), chosen.needs
+    needs = tuple((seating.tidy(name), need) for name, need in needs if name != EVERYBODY or need is Need.CHILD)
+    return replace(agreement, box=chosen.box, modes=modes, themes=chosen.themes, needs=needs)
 
 
 def from_form(language: Language, game: Game, form: SetUp) -> Teams:

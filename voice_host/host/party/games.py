@@ -59,7 +59,8 @@ def begun(e: Evening, game: Game, *lines: str) -> Evening:
         timed = game.agreement.minutes or "minutes" in e.game.setup.settled
         agreement = game.agreement if timed else replace(game.agreement, minutes=MINUTES_FOR_TWO)
         game = new_game(game.teams, game.board, agreement, game.last_id)
-        said += [e.line("pair_begin"), *([] if timed else limit_lines(e.lines, MINUTES_FOR_TWO))]
+        minutes = e.lines.count("minutes", int(MINUTES_FOR_TWO))
+        said += [e.line("pair_begin"), *[e.line("pair_time", minutes=minutes)] * (not timed)]
     e = moved(e, machine.begin(e.play, game, e.play.decks), *lines, *said)
     kept = [e.line("own_cards_from_before", number=len(e.play.decks.own))] * bool(e.plan.own_cards and e.play.decks.own)
     return saved(told(e, *narration.wins(e), *kept, *narration.paper(e)))

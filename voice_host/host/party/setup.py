@@ -7,7 +7,8 @@ from itertools import zip_longest
 from voice_host.game import lineup, machine
 from voice_host.game import teams as seating
 from voice_host.game.changes import is_regrouped, team_differences
-from voice_host.game.pieces import Agreement, Asked, Edit, EditKind, Player, Setup, State, Strictness, Teams
+from voice_host.game.needs import check_choices, spread, with_needs_placed
+from voice_host.game.pieces import Agreement, Asked, Edit, EditKind, Needs, Player, Setup, State, Strictness, Teams
 from voice_host.game.rules import Deed, Game, done, new_game, rematch
 from voice_host.host.evening import Evening, Move, Stage
 from voice_host.host.party import choices, drafts, games, roll, sides, sizes
@@ -63,6 +64,7 @@ def _moves(e: Evening) -> Iterator[Move]:
     unasked = [
         e.move(each, change, offered=False) for each in (*OF_THE_TEAMS * collecting, C.MINUTES, *OF_THE_AGREEMENT)
     ]
+    unasked.append(e.move(C.NEED, _need, offered=False))
     unasked += [e.move(each, _regroup, offered=False) for each in sides.REGROUPING]
     yield from (Move(replace(move.option, eager=True), move.handler) for move in unasked)
     yield e.move(C.OPEN_FORM, open_form, offered=False)
@@ -80,6 +82,9 @@ def change(e: Evening, intent: Intent) -> Evening:
         staying = [player for player in _in_order(game.teams) if player.id not in intent.players]
         teams = drafts.joined(e.language, (), staying, ids)
         return _went_on(e, setup, *[_so_far(e, teams)] * bool(staying), teams=teams)
+    if intent.command is C.LEAVE and sizes.head_count(game.teams) - len(intent.players) == seating.PAIR:
+        staying = [player for player in _in_order(game.teams) if player.id not in intent.players]
+        return _formed(e, seating.each_alone(staying, ids), named=setup.named)
     if intent.command in OF_THE_TEAMS:
         teams = drafts.drafted(e.language, game, intent, ids)
         teams = seating.checked(lineup.filled(teams, ids)) if _has_enough(teams) else teams
@@ -94,6 +99,7 @@ def filled_in(e: Evening, form: SetUp) -> Evening:
     """Takes the table's form in place of all the questions."""
     teams = drafts.from_form(e.language, e.game, form)
     agreement = drafts.agreed_in_form(e.game.agreement, form, with_minutes=True)
+    check_choices(new_game((), e.game.board, agreement), spread(new_game(teams, e.game.board, agreement)))
     return _went_on(e, Setup(), *limit_lines(e.lines, agreement.minutes), teams=teams, agreement=agreement)
 
 
@@ -101,12 +107,24 @@ def _went_on(
     e: Evening, setup: Setup, *lines: str, teams: Teams | None = None, agreement: Agreement | None = None
 ) -> Evening:
     before = e.game
-    game = new_game(
-        before.teams if teams is None else teams, before.board, agreement or before.agreement, before.last_id
-    )
+    agreement = agreement or replace(before.agreement, needs=_needs_among(before, teams or before.teams))
+    game = new_game(before.teams if teams is None else teams, before.board, agreement, before.last_id)
+    game = with_needs_placed(game)
     if setup.question is None:
         return games.begun(e, game, *lines)
     return moved(e, machine.change(e.play, done(before, Deed.PLAN, replace(game, setup=setup))), *lines)
+
+
+def _needs_among(game: Game, teams: Teams) -> Needs:
+    """Somebody who is named anew has a new id, and is known by the name."""
+    staying = {player.id for player in seating.players_of(teams)}
+    anew = {seating.name_key(player.name) for player in seating.players_of(teams)}
+    gone = {
+        player.id: player.name
+        for player in seating.players_of(game.teams)
+        if player.id not in staying and seating.name_key(player.name) in anew
+    }
+    return tuple((who if isinstance(who, str) else gone.get(who, who), need) for who, need in game.agreement.needs)
 
 
 def _answered(game: Game) -> Setup:
@@ -149,6 +167,13 @@ def _rules(e: Evening, intent: Intent) -> Evening:
     return _went_on(e, _answered(e.game), *narration.rules(e.lines, e.game) * (intent.command is C.YES))
 
 
+def _need(e: Evening, intent: Intent) -> Evening:
+    """At a table that has only counted off, "Lily is seven" also names one of them."""
+    if intent.names and len(_numbered_players(e)) >= len(intent.names) < seating.FEWEST_PLAYERS:
+        e = _take_names(e, Intent(C.NAMES, names=intent.names))
+    return choices.choose(e, intent)
+
+
 def _as_last_time(e: Evening, intent: Intent) -> Evening:
     if not e.plan.last:
         return moved(e, e.play, e.line("setup_no_last_time"))
@@ -187,14 +212,15 @@ def _take_names(e: Evening, intent: Intent) -> Evening:
     game, names, ids = e.game, [seating.tidy(name) for name in intent.names], e.game.new_ids()
     if not names:
         raise seating.Refused(seating.Refusal.UNCLEAR, "nobody is named")
+    if len(names) > seating.MOST_PLAYERS:
+        return _count_off(e, Intent(C.PLAYERS, len(names)))
     whole = len(names) >= seating.FEWEST_PLAYERS
     taken = [] if whole or not game.setup.named else [player.name for player in seating.players_of(game.teams)]
     if (gap := roll.first_gap(names, taken)) is not None:
         intent = replace(intent, names=tuple(names))
         return roll.asked_for_name(e, _noted(e, roll.without_gaps(names, taken)), intent, gap, _take_names)
     if game.setup.question is not Asked.PLAYERS and not whole:
-        members = e.language.names.values()
-        numbered = [one for one in seating.players_of(game.teams) if one.name.rstrip(" 0123456789") in members]
+        numbered = _numbered_players(e)
         for player, name in zip(numbered, names, strict=False):
             e = change(e, Intent(C.RENAME, players=(player.id,), names=(name,)))
         return e if numbered else change(e, Intent(C.JOIN, names=tuple(names)))
@@ -253,6 +279,11 @@ def _numbered(e: Evening, players: int, count: int) -> Teams:
         for place, (name, member) in enumerate(names[:count])
     ]
     return seating.teams_named(rows, ids, e.game.teams)
+
+
+def _numbered_players(e: Evening) -> list[Player]:
+    members = e.language.names.values()
+    return [one for one in seating.players_of(e.game.teams) if one.name.rstrip(" 0123456789") in members]
 
 
 def _has_enough(teams: Teams) -> bool:

@@ -36,6 +36,8 @@ def _about_the_game(answer: Callable[[Evening], Sequence[str]]) -> Handler:
 
 def _leader(e: Evening) -> list[str]:
     game, fields = e.game, sorted(e.game.positions.values())
+    if game.together:
+        return [f"{narration.standing(e.lines, game)}."]
     if game.winners:
         return [e.line("lead_won", teams=narration.names(e.lines, game.winners))]
     if len(game.leaders) == 1:
@@ -46,6 +48,7 @@ def _leader(e: Evening) -> list[str]:
 
 def _whose_turn(e: Evening) -> list[str]:
     key = "whose_turn_over" if e.game.winners else "whose_turn_alone" if e.game.alone else "whose_turn"
+    key = "turn_box_alone" if e.game.playing.crowd and not e.game.winners else key
     player, mode = e.game.demonstrator.name, e.play.round.mode if e.play.round else e.game.mode
     does = [e.line("picked", player=player, does=e.line(f"does_{mode}"))] if mode and not e.game.winners else []
     return [e.line(key, player=player, team=e.game.playing.name), *does]
@@ -104,6 +107,8 @@ def _explain(e: Evening, intent: Intent) -> Evening:
             return replied(e, *(_rule_in_play(e) * (e.state is not State.PAUSED) or narration.rules(e.lines, e.game)))
         case Topic.DRAW | Topic.DESCRIBE | Topic.MIME:
             return replied(e, e.line(f"rules_{intent.topic}"))
+        case topic if topic in _OTHER_WHEN_ALONE and e.game.together:
+            return replied(e, e.line("pair_explained"))
         case Topic.FOUL if _rule_in_play(e):
             return replied(e, e.line("explain_foul_now"), *_rule_in_play(e))
         case Topic.STRICTNESS if e.play.phase is not State.SETUP:

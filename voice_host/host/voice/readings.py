@@ -1,6 +1,7 @@
 """What the host thinks that it was told, in words, for a question."""
 
 from voice_host.host.evening import Evening
+from voice_host.host.voice import choices
 from voice_host.host.voice.edits import PACE_NAMES
 from voice_host.messages.intents import Command, Intent
 from voice_host.words.commands import option
@@ -46,6 +47,10 @@ def _step(e: Evening, intent: Intent) -> str:
             return e.line("reading_no_limit")
         case C.CLAIM:
             return e.line("reading_claim", team=game.teams[value].name)
+        case C.BOX | C.MODES | C.THEMES | C.NEED | C.NAME_MODE:
+            return choices.reading(lines, intent, players or names)
+        case C.RED | C.KEEP_CARDS if intent.value == 0:
+            return e.line("reading_not_red" if intent.command is C.RED else "reading_not_keep")
         case C.PLAYERS:
             return lines.count("players", value)
         case C.PACE:
