@@ -60,6 +60,7 @@ def play(
         list[str] | None, Option(metavar="NAME", help="Hears the phrase; the team describes.")
     ] = None,
     cannot_read: Annotated[list[str] | None, Option(metavar="NAME", help="Hears the phrase in private.")] = None,
+    headphones: Annotated[str | None, Option(metavar="NAME", help="The device on which they hear it.")] = None,
     seed: Annotated[int | None, Option(metavar="N", help="Shuffle the same way each time.")] = None,
     cards: Annotated[Path | None, Option(metavar="FILE", help="Play with these phrases only.")] = None,
     add_cards: Annotated[Path | None, Option(metavar="FILE", help="Mix these in, to come up early.")] = None,
@@ -125,6 +126,7 @@ def play(
             phones=phones or bool(plan.resumed and plan.resumed.phones),
             port=port,
             access=stored.access if stored else None,
+            headphones=headphones,
             certificates=folder / CERTIFICATES,
             state_lines=state_lines,
         )

@@ -100,6 +100,7 @@ class Live:
             room.open_window("card")
         room.screens.show(scene)
         room.terminal.show(scene)
+        room.headphones.show(scene)
         room.take_up_models(in_round=scene.state is State.PERFORMING)
         if room.ears and (expectation := expectation_of(host.evening)) != self._expectation:
             self._expectation = expectation

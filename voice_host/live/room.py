@@ -10,6 +10,7 @@ from voice_host.game.pieces import PlayerId
 from voice_host.hearing.ears import Ears
 from voice_host.live import streams
 from voice_host.live.first_start import FirstStart
+from voice_host.live.headphones import Headphones
 from voice_host.messages.events import Condition, Event, Health, Part, Post, WindowChanged
 from voice_host.messages.scene import Progress
 from voice_host.models import fetching
@@ -52,6 +53,7 @@ class Room:
         phones: bool = False,
         port: int | None = None,
         access: str | None = None,
+        headphones: str | None = None,
         certificates: Path | None = None,
         state_lines: bool = False,
         model_needed: bool = False,
@@ -90,6 +92,9 @@ class Room:
         if model_needed:
             self._listen_with(models)
         self.terminal = stack.enter_context(closing(Terminal(language, post, self._level, aside=state_lines)))
+        self.headphones = stack.enter_context(
+            closing(Headphones(language, settings, headphones, post, self.terminal.warn))
+        )
         self.terminal.show_addresses(self.screens.urls)
         if phones and screens.network_address is None:
             self.terminal.warn(localised("devices.no_network"))

@@ -4,7 +4,7 @@ import time
 from collections.abc import Callable
 
 from voice_host.messages.events import Condition, Health, Part, Post
-from voice_host.sound.messages import Block, Listening
+from voice_host.sound.messages import Block, Listening, Private
 from voice_host.system.errors import Unavailable
 from voice_host.system.worker import Child, Hung, Supervisor
 from voice_host.words.texts import localised
@@ -36,7 +36,11 @@ class DeviceLink(Supervisor):
     """Calls `take` with each block, and `fail` with the cause and the time of the last block, on its own thread."""
 
     def __init__(
-        self, part: Part, device: str | None, take: Callable[[Block], None], fail: Callable[[str, float | None], None]
+        self,
+        part: Part,
+        device: str | Private | None,
+        take: Callable[[Block], None],
+        fail: Callable[[str, float | None], None],
     ) -> None:
         super().__init__(f"voice_host.sound.{part}_process:serve", part, self._follow, self._lost, pauses=RETRY_PAUSES)
         self._part, self._device, self._take, self._fail = part, device, take, fail

@@ -30,6 +30,14 @@ class Devices:
 
 
 @dataclass(frozen=True)
+class Private:
+    """Asks for headphones, by part of their name or else any, that are not the table's `speaker`."""
+
+    name: str | None
+    speaker: str | None
+
+
+@dataclass(frozen=True)
 class Voice:
     id: str
     name: str

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from voice_host.messages.events import Post, SpeechEnded, SpeechStarted
-from voice_host.sound.messages import RATE, Chime, Clip, FadeOut, RunSand, Volume
+from voice_host.sound.messages import RATE, Chime, Clip, FadeOut, Private, RunSand, Volume
 from voice_host.sound.rendering import Rendering, RenderQueue
 from voice_host.sound.sentences import sentences
 from voice_host.sound.speaker import Speaker
@@ -46,7 +46,7 @@ class Sound:
         voice_language: str,
         post: Post,
         *,
-        device: str | None = None,
+        device: str | Private | None = None,
         voice: str | None = None,
         rate: int | None = None,
         volume: float = 1.0,

@@ -6,14 +6,14 @@ from collections.abc import Callable
 
 from voice_host.messages.events import Condition, Part, Post
 from voice_host.sound.link import DeviceLink, Reporter
-from voice_host.sound.messages import BLOCK_SECONDS, Block, Order, RunSand, Volume
+from voice_host.sound.messages import BLOCK_SECONDS, Block, Order, Private, RunSand, Volume
 from voice_host.sound.timeline import Playback
 
 
 class Speaker:
     """`on_change` is called when it starts or stops working, and when a clip with a ticket is about to end."""
 
-    def __init__(self, device: str | None, post: Post, on_change: Callable[[], None]) -> None:
+    def __init__(self, device: str | Private | None, post: Post, on_change: Callable[[], None]) -> None:
         self.played = Playback()
         self.stream: object | None = None  # stands for the stream that works now
         self.opening = True  # until the first try has succeeded or failed

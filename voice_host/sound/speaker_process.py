@@ -3,13 +3,14 @@
 from typing import Any
 
 from voice_host.sound import portaudio
-from voice_host.sound.devices import choose
-from voice_host.sound.messages import Listening
+from voice_host.sound.devices import choose, choose_private
+from voice_host.sound.messages import Listening, Private
 from voice_host.system.worker import Parent
 
 
 def serve(parent: Parent) -> None:
-    device = choose(portaudio.query().outputs, parent.receive(), "speaker")
+    outputs, wanted = portaudio.query().outputs, parent.receive()
+    device = choose_private(outputs, wanted) if isinstance(wanted, Private) else choose(outputs, wanted, "speaker")
     # NumPy comes only now, so that looking for a missing speaker again and again is cheap.
     from voice_host.sound.mixer import Mixer
 
