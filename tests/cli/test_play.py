@@ -79,8 +79,9 @@ def test_where_nothing_can_be_written_the_game_goes_on_and_says_so(tmp_path, jok
         (["--what"], "--what"),
     ],
 )
-def test_bad_input_gets_one_line_and_leaves_nothing_behind(tmp_path, arguments, cause):
-    done = run("--data-dir", tmp_path / "data", "--no-window", *arguments, cwd=tmp_path)
+def test_bad_input_gets_one_line_and_leaves_nothing_behind(tmp_path, monkeypatch, arguments, cause):
+    monkeypatch.chdir(tmp_path)
+    done = run("--data-dir", tmp_path / "data", "--no-window", *arguments)
     assert (done.returncode, done.stdout, len(done.stderr.splitlines())) == (2, "", 1)
     assert cause in done.stderr
     assert not (tmp_path / "data").exists()

@@ -8,6 +8,7 @@ from pathlib import Path
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from tests.support.sizes import examples
 from tests.support.table import Table, board
 from tests.support.teams import make_team
 from voice_host.messages.events import Heard, Joined
@@ -177,7 +178,7 @@ ACTIONS = ["rule", "undo"] * 4 + ["pass", "restart", "rename", "replace"] * 2
 ACTIONS += ["pawn", "hourglass", "last lap", "type over", "swap team names", "leave", "phone"]
 
 
-@settings(max_examples=30)
+@settings(max_examples=examples(30))
 @given(
     st.one_of(st.just([1, 1, 1]), st.lists(st.integers(2, 3), min_size=2, max_size=4)),
     st.lists(st.tuples(st.sampled_from(ACTIONS), st.integers(0, 59)), min_size=15, max_size=40),

@@ -12,6 +12,7 @@ from itertools import pairwise
 
 from tests.support.product import environment
 from voice_host.game.pieces import EditKind
+from voice_host.game.rules import Deed
 from voice_host.game.teams import players_of
 from voice_host.host.voice.edits import edit_line
 from voice_host.storage.journal import Journal
@@ -53,6 +54,12 @@ CHANGES = [
     "host, make the game long\n",
     "host, be strict\n",
     "host, be loose\n",
+    "host, no miming\n",
+    "host, all modes\n",
+    "host, only animals\nhost, all themes\n",
+    "host, Ann is seven\n",
+    "host, Ann is not a child\n",
+    "host, we have our own cards\nhost, use your cards\n",
     f"host, last round\n{MORE_TIME}",
 ]
 LINES = Lines(load_language("en"))
@@ -60,7 +67,7 @@ LINES = Lines(load_language("en"))
 
 def regrouping(game):
     """Down to three who play alone, unless a kill has left them so, and back into teams."""
-    leaving = [name for name in ("Cy", "Ed", "Marta") if name in players_of(game.teams)]
+    leaving = [player.name for player in players_of(game.teams) if player.name in ("Cy", "Ed", "Marta")]
     away = f"host, {' and '.join(leaving)} left\nnobody\n" if leaving else ""
     return f"{away}host, add Cy\nyes\nhost, add Ed\n"
 
@@ -97,7 +104,9 @@ def test_no_announced_ruling_or_change_is_lost_in_a_hundred_kills(tmp_path):
     with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True, env=environment()) as host:
         for life in range(100):
             said.write_text("")
-            talk.write_text(some_talk(chance, regrouping(game) if life % 10 == 9 or (game and game.alone) else ""))
+            opening = "host, use your cards\n" if game and game.agreement.box else ""
+            opening += regrouping(game) if life % 10 == 9 or (game and game.alone) else ""
+            talk.write_text(some_talk(chance, opening))
             print(file=host.stdin, flush=True)
             child, lines_wanted, deadline = int(host.stdout.readline()), chance.randrange(14), time.monotonic() + 60
             while said.read_text().count("\n") < (lines_wanted if life else 1) and time.monotonic() < deadline:
@@ -114,9 +123,11 @@ def test_no_announced_ruling_or_change_is_lost_in_a_hundred_kills(tmp_path):
             assert warnings == []
             # One more may have been stored and not yet announced.
             assert len(game.rulings) - stored_before - len(announced) in (0, 1)
-            for line, ruling in zip(announced, game.rulings[stored_before:], strict=False):
+            parties = [step.before.teams for step in game.undo if step.deed is Deed.RULING][stored_before:]
+            for line, ruling, teams in zip(announced, game.rulings[stored_before:], parties, strict=False):
                 assert ruling.round.phrase.text in line["said"][0]
-                assert all(list(line["positions"].values())[step.team] == step.end for step in ruling.steps)
+                names = {team.id: team.name for team in teams}
+                assert all(line["positions"][names[step.team]] == step.end for step in ruling.steps)
             changes = [edit_line(LINES, change.edits[0]) for change in game.changes]
             check_changes(changes_before, changes, talk.read_text().splitlines(), lines)
             stored_before, changes_before = len(game.rulings), changes

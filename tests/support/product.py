@@ -12,6 +12,8 @@ import time
 
 import psutil
 
+from tests.support import forked
+
 COMMAND = [sys.executable, "-m", "voice_host"]
 TEAMS = ["--team", "Owls:Ann,Bob", "--team", "Foxes:Cy,Di"]
 
@@ -31,6 +33,9 @@ def without_models(folder):
 
 
 def run(*arguments, stdin="", env=None, timeout=120, **options):
+    """Python itself is started anew only where `env` or `options` may bear on its imports."""
+    if not (env or options):
+        return forked.run(list(map(str, arguments)), stdin, environment(), timeout)
     return subprocess.run(
         [*COMMAND, *map(str, arguments)],
         input=stdin,
