@@ -8,7 +8,7 @@ from tests.support.teams import id_of, make_team, player, players, team_id
 from voice_host.game import changes, lineup, rules
 from voice_host.game.pieces import Agreement, Mode, Outcome, Phrase
 from voice_host.game.tally import result_of, tally
-from voice_host.game.teams import Refusal, Refused, deal_teams, name_problem
+from voice_host.game.teams import Refusal, Refused, deal_teams, name_problem, tidy
 
 
 def teams_of(text):
@@ -98,6 +98,11 @@ def test_the_limits_hold():
         without(THREE, ["Ann"])
     assert name_problem("q", full.teams) is Refusal.TOO_MANY
     assert [name_problem(name, THREE) for name in ("ANN", " ", "Di")] == [Refusal.NAME_TAKEN, Refusal.EMPTY_NAME, None]
+
+
+def test_a_name_loses_its_control_characters_and_must_be_visible():
+    assert [tidy(name) for name in ("\u202eDi\x1b", "Di\u200b\tLee\x00")] == ["Di", "Di Lee"]
+    assert all(name_problem(tidy(name), THREE) for name in ("\u200b", "\u3164", "\u2800\u200d", "\u0301"))
 
 
 def test_fewer_teams_go_on_from_where_their_pawns_stand():

@@ -32,6 +32,7 @@ class Refusal(StrEnum):
     TEAMMATES = auto()  # cannot be swapped
     NOT_SPARE = auto()
     UNCLEAR = auto()
+    NO_SIDES = auto()  # the table wants its own teams, and has named nobody
     OUTDATED = auto()  # a form
     NO_CHANGE = auto()
     GAME_OVER = auto()

@@ -4,23 +4,26 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 
+from rapidfuzz import fuzz, process
+
 from voice_host.game import changes, machine
-from voice_host.game.pieces import DECKS, PlayerId, State
+from voice_host.game.pieces import DECKS, State
 from voice_host.game.rules import Deed
-from voice_host.game.teams import Refused
+from voice_host.game.teams import Refused, players_of
 from voice_host.host import states
-from voice_host.host.evening import CARD_STATES, IN_ROUND, Evening, Move, Order, Question
+from voice_host.host.evening import CARD_STATES, IN_ROUND, Cue, Evening, Move, Order, Question
 from voice_host.host.responses import asked, card_put_away, continued, replied, saved, unasked
 from voice_host.host.states import HARMLESS
 from voice_host.host.timers import Timer
 from voice_host.host.turn import rulings
-from voice_host.host.voice.edits import refusal_line
+from voice_host.host.voice.edits import refusal_line, team_lines
 from voice_host.host.voice.readings import reading_of
 from voice_host.messages.intents import Command, Intent
 
 C = Command
 _CALL, _TO_ANSWER, _TO_ANSWER_IN_ROUND = 5.0, 15.0, 5.0
-_USUAL_HOURGLASS = range(5, 301)  # seconds
+_USUAL_HOURGLASS, _RATHER_THE_GAME = range(5, 301), 600  # seconds
+_ALIKE = 60  # per cent
 
 
 def obeyed(e: Evening, intent: Intent) -> Evening:
@@ -36,7 +39,13 @@ def obeyed(e: Evening, intent: Intent) -> Evening:
             return _offered(e, intent.readings)
         if intent.readings and e.question and (intent.addressed or e.state is State.SETUP):
             return _offered(e, intent.readings, None if _is_offer(e.question) else e.question)
+        if intent.names:
+            return replied(
+                e, e.line("no_such_player", player=intent.names[0]), *team_lines(e.lines, e.game.coming.teams)
+            )
         return replied(e, e.line("not_understood"), *states.what_to_say(e))
+    if intent.command is C.HOURGLASS and (intent.value or 0) >= _RATHER_THE_GAME and _is_unlikely(e, intent):
+        return _offered(e, [replace(intent, command=C.MINUTES, value=(intent.value or 0) // 60), intent])
     return _offered(e, [intent]) if _is_unlikely(e, intent) else _carried_out(e, intent)
 
 
@@ -48,14 +57,27 @@ def _is_unlikely(e: Evening, intent: Intent) -> bool:
 
 
 def _carried_out(e: Evening, intent: Intent) -> Evening:
-    before, first = e, replace(intent, then=())
-    for each in (first, *intent.then):
+    before, (first, *others) = e, _steps(intent)
+    if others and e.play.between_turns and any(each.command not in HARMLESS for each in (first, *others)):
+        e = replace(e, cue=e.cue or Cue())  # the next step's prompt must not break off this one's reply
+    for each in (first, *others):
         e = _one(e, replace(each, addressed=intent.addressed))
-    if intent.then:
+    if others:
         return _as_one_step(before, e)
     if e.question or first.command in (*HARMLESS, C.UNDO) or e.play is before.play:
         return e
     return replace(e, order=Order(first, before.play, e.moment.step, e.now))
+
+
+def _steps(intent: Intent) -> list[Intent]:
+    """Two commands may be the halves of one: "Bob has left, and Marta is taking his place"."""
+    steps = [replace(intent, then=()), *intent.then]
+    match sorted(steps, key=lambda step: step.command):
+        case [Intent(C.JOIN, team=None, players=(), names=[_]) as join, Intent(C.LEAVE, players=[leaver])]:
+            return [replace(join, players=(leaver,))]
+        case [Intent(C.NEXT_PLAYER), Intent(C.STAND_IN) as stand_in]:
+            return [stand_in]
+    return steps
 
 
 def _one(e: Evening, intent: Intent) -> Evening:
@@ -108,19 +130,23 @@ def _offered(e: Evening, readings: Sequence[Intent], over: Question | None = Non
         return asked(e, Question([e.line("ask_reading", reading=reading_of(e, first))], answers, declined, limit))
 
     def chosen(e: Evening, intent: Intent) -> Evening:
-        meant = {*intent.players, intent.value, *(e.game.coming.team(intent.team).ids if intent.team else ())}
-        fitting = [reading for player, reading in people.items() if player in meant]
-        fitting = fitting or list(people.values())[: intent.value or 0][-1:]  # "the second one"
+        members = e.game.coming.team(intent.team).ids if intent.team else ()
+        meant = {*intent.players, intent.value, intent.team, *members} - {None}
+        fitting = [reading for one, reading in people.items() if one in meant]
+        if not meant and first.command is C.LEAVE:  # "both"
+            fitting = [replace(first, players=tuple(dict.fromkeys(one for each in readings for one in each.players)))]
         return taken(e, fitting[0]) if len(fitting) == 1 else _offered(e, readings, over)
 
-    person, names = e.move(C.PLAYER, chosen, main=True).option, [e.game.coming.player(id).name for id in people]
-    own = [
-        Move(replace(person, value=id, label=name, ways=(name,)), chosen)
-        for id, name in zip(people, names, strict=True)
-    ]
+    teams, person = e.game.coming.teams, e.move(C.PLAYER, chosen, main=True).option
+    names: dict[int, str] = {team.id: team.name for team in teams} | {one.id: one.name for one in players_of(teams)}
+    own = [Move(replace(person, value=id, label=names[id], ways=(names[id],)), chosen) for id in people]
     answers += [Move(replace(person, offered=False), chosen), e.move(C.NO, lambda e, _: declined(e))]
     answers.append(e.move(C.NOBODY, lambda e, _: declined(e), offered=False))
-    question = e.line("ask_which", choices=e.lines.listing(names, "or"))
+    for place in range(len(readings)):  # "the second one" picks from a list, as it does a phrase
+        answers.append(
+            e.move(C.PHRASE, lambda e, said: taken(e, readings[(said.value or 1) - 1]), place + 1, offered=False)
+        )
+    question = e.line("ask_which", choices=e.lines.listing([names[id] for id in people], "or_else"))
     return asked(e, Question([question], [*own, *answers], declined, limit))
 
 
@@ -129,10 +155,10 @@ def _is_offer(question: Question) -> bool:
     return any(move.option.command is C.NEVER_MIND for move in question.moves)
 
 
-def _differing(readings: Sequence[Intent]) -> dict[PlayerId, Intent]:
-    """Each reading by the player who is in no other, if that is all in which they differ."""
-    named = [[player for step in (each, *each.then) for player in step.players] for each in readings]
-    own = [set(players) - set.intersection(*map(set, named)) for players in named]
+def _differing(readings: Sequence[Intent]) -> dict[int, Intent]:
+    """Each reading by the player or team that is in no other, if that is all in which they differ."""
+    named = [{id for step in (each, *each.then) for id in (*step.players, step.team) if id} for each in readings]
+    own = [ids - set.intersection(*named) for ids in named]
     if len({each.command for each in readings}) > 1 or any(len(players) != 1 for players in own):
         return {}
     return {players.pop(): reading for players, reading in zip(own, readings, strict=True)}
@@ -145,10 +171,10 @@ def _corrected(e: Evening, correction: Intent) -> Evening:
     """ "No, I meant five" takes the last command back, and gives it anew."""
     otherwise = correction.then[0] if correction.then else None
     if e.order and (anew := _amended(e.order.intent, correction, otherwise)):
-        if correction.addressed or anew.command in (C.DECK, C.PHRASE, C.PLAYERS, C.NAMES):
+        is_clear = correction.addressed or anew.command in (C.DECK, C.PHRASE, C.PLAYERS, C.NAMES)
+        if is_clear and not (correction.names and _misheard(e.order.intent.names, correction.names[0]) is None):
             return _given_anew(e, e.order, anew)
-        if correction.value is not None:  # a name alone, as in "no, Bob!", is only somebody spoken to
-            return _offered(e, [Intent(C.CORRECTION, then=(anew,)), *filter(None, [otherwise])])
+        return _offered(e, [Intent(C.CORRECTION, then=(anew,)), *filter(None, [otherwise])])
     if otherwise:
         return obeyed(e, replace(otherwise, addressed=correction.addressed))
     return obeyed(e, Intent(C.NOT_UNDERSTOOD)) if correction.addressed else e
@@ -157,6 +183,8 @@ def _corrected(e: Evening, correction: Intent) -> Evening:
 def _amended(last: Intent, piece: Intent, otherwise: Intent | None) -> Intent | None:
     if otherwise and otherwise.command is last.command and piece == Intent(C.CORRECTION, then=piece.then):
         return otherwise
+    if otherwise and otherwise.command is C.RENAME:  # "sorry, it's Rob, not Bob" says which name was wrong
+        return None
     if last.command is C.DECK and piece.value not in DECKS:
         return None
     if piece.value is not None and last.value is not None and last.command is not C.PACE:
@@ -164,8 +192,16 @@ def _amended(last: Intent, piece: Intent, otherwise: Intent | None) -> Intent | 
     if piece.players and last.players:
         return replace(last, players=(*last.players[:-1], *piece.players))
     if piece.names and last.names:
-        return replace(last, names=(*last.names[:-1], *piece.names))
+        place = _misheard(last.names, piece.names[0])
+        place = len(last.names) - 1 if place is None else place
+        return replace(last, names=(*last.names[:place], *piece.names, *last.names[place + 1 :]))
     return replace(last, team=piece.team) if piece.team and (last.team or last.command is C.JOIN) else None
+
+
+def _misheard(names: Sequence[str], new: str) -> int | None:
+    """The place of the name that the new one puts right, if that is clear."""
+    closest = process.extractOne(new, names, scorer=fuzz.ratio, score_cutoff=_ALIKE * (len(names) > 1))
+    return closest[2] if closest else None
 
 
 def _given_anew(e: Evening, order: Order, anew: Intent) -> Evening:

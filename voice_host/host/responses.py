@@ -6,7 +6,7 @@ from voice_host.game.machine import Play
 from voice_host.game.pieces import State
 from voice_host.host.evening import IN_ROUND, Cue, Evening, Notes, Question
 from voice_host.host.timers import Timer
-from voice_host.messages.effects import Effect, Hush, Save
+from voice_host.messages.effects import Effect, Hush, Save, Say
 
 _PATIENCE = 30.0
 
@@ -43,7 +43,8 @@ def unasked(e: Evening) -> Evening:
 def replied(e: Evening, *lines: str) -> Evening:
     """Nothing changes. It breaks off what is being said, unless a card or a timer waits for the end of that."""
     if e.cue or e.speech.prompted or not (e.card_is_out or e.state in IN_ROUND):
-        return told(e if e.cue else hushed(e), *lines)
+        is_answering = e.cue or any(isinstance(effect, Say) for effect in e.effects)  # two things were asked at once
+        return told(e if is_answering else hushed(e), *lines)
     return e if e.speech.last[-len(lines) :] == lines else told(e, *lines)  # "no! no!" is answered once
 
 

@@ -51,7 +51,8 @@ def context(e: Evening) -> Context:
     teams = rulings.claimants(e) if e.notes.number_asked else e.game.coming.teams
     teams = tuple(replace(team, players=()) if team.crowd else team for team in teams)
     missed = (e.play.outcome or e.notes.taken_back) is Outcome.NO_POINTS
-    return Context(tuple(options(e)), teams, e.state is State.PERFORMING, called=Timer.CALL in e.timers, missed=missed)
+    in_round, called = e.state is State.PERFORMING, Timer.CALL in e.timers
+    return Context(tuple(options(e)), teams, in_round, called, missed, rulings.last_demonstrator(e))
 
 
 def context_in(language: Language, state: State, teams: Teams = ()) -> Context:

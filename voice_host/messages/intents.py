@@ -84,8 +84,9 @@ class Command(StrEnum):
     SWAP = auto()  # players: two
     SHUFFLE = auto()
     OWN_TEAMS = auto()  # names and sizes, or players: who play together
+    SEPARATE = auto()  # players: two
     RENAME = auto()  # players or team; names: the new one
-    PLAYER = auto()  # players: the answer to a "who?"
+    PLAYER = auto()  # players: the answer to a "who?"; or their team; or nobody, for "both"
     MOVE_PAWN = auto()  # team; value: fields, negative for back
     PLACE_PAWN = auto()  # team; value: the field
     HOURGLASS = auto()  # value: seconds; relative
@@ -108,7 +109,7 @@ class Command(StrEnum):
     NAME_MODE = auto()  # picks: "only", with the mode of the printed phrase
 
     CALL = auto()  # "host", and no more
-    NOT_UNDERSTOOD = auto()  # it was meant for the host, and is not clearly anything that can be said now; readings
+    NOT_UNDERSTOOD = auto()  # meant for the host, and not clear; readings, or names: of somebody who is not playing
 
 
 class Topic(StrEnum):
@@ -130,6 +131,8 @@ class Topic(StrEnum):
     PLAYERS = auto()  # how many can play
     LENGTH = auto()
     EQUIPMENT = auto()
+    CLOCK = auto()  # the time of day
+    HEARING = auto()  # "are you listening?"
 
 
 @dataclass(frozen=True)
@@ -145,6 +148,7 @@ class Intent:
     topic: Topic | None = None
     relative: bool = False  # the value is so much more, or less
     sizes: tuple[int, ...] = ()  # of the teams that the names make up, in their order
+    titles: tuple[str, ...] = ()  # of those teams, if they were named
     then: tuple["Intent", ...] = ()  # said in the same breath
     readings: tuple["Intent", ...] = ()  # what may have been meant, the likeliest first
     named: tuple[PlayerId, ...] = field(default=(), compare=False)  # those by whose names a team was meant

@@ -26,7 +26,7 @@ def address(language: Language, said: Sequence[Token], in_round: bool) -> Addres
     calls = list(_calls(language, said))
     if not calls:
         return None
-    direct = [call for call in calls if _is_direct(language, said, call)]
+    direct = [call for call in calls if _is_direct(language, said, call, in_round)]
     call = (direct or calls)[-1]
     before = said[max((other.stop for other in calls if other.stop <= call.start), default=0) : call.start]
     sides = (said[call.stop :], before if direct or not (in_round or said[call.stop :]) else ())
@@ -71,10 +71,12 @@ def _calls(language: Language, said: Sequence[Token]) -> Iterator[range]:
             yield range(place, place + 1)
 
 
-def _is_direct(language: Language, said: Sequence[Token], call: range) -> bool:
+def _is_direct(language: Language, said: Sequence[Token], call: range, in_round: bool) -> bool:
     about, first, last = keys_of(language, language.talk.about_host), said[call.start], said[call.stop - 1]
     leading = keys_of(language, language.talk.greetings, language.talk.before_host)
     opens = first.starts_clause or said[call.start - 1].key in leading
     if last.ends_clause:
         return opens and (last.key not in about or call.stop < len(said))
-    return opens and about.isdisjoint({last.key, said[call.stop].key})
+    following = said[call.stop].key  # "host who" opens a question, unless somebody is describing one
+    asks = call.start == 0 and not in_round and following in keys_of(language, language.talk.asking_host)
+    return opens and last.key not in about and (asks or following not in about)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cache
 from itertools import cycle
 
-from voice_host.game.pieces import Team, TeamId
+from voice_host.game.pieces import PlayerId, Team, TeamId
 from voice_host.messages.intents import Command
 from voice_host.words.language import Language
 from voice_host.words.tokens import number_word
@@ -35,6 +35,7 @@ class Context:
     in_round: bool = False  # people are guessing, so a ruling needs its own word, or "host"
     called: bool = False  # "host" was said a moment ago, and these words follow it
     missed: bool = False  # the round ended with no guess heard, so "she said it" tells of a guess, and not of a foul
+    demonstrator: PlayerId | None = None  # "Ann said it" is a foul if it is she, and else a guess
 
 
 def option(

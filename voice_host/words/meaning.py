@@ -5,7 +5,7 @@ from dataclasses import replace
 from itertools import pairwise
 
 from voice_host.messages.intents import Command, Intent
-from voice_host.words.new_names import is_kin
+from voice_host.words.new_names import is_kin, listed_name, undeclined
 from voice_host.words.parsing import Parser, PartRole, SentencePart
 from voice_host.words.phrasebook import keys_of
 
@@ -24,6 +24,7 @@ _NEVER_ASKED |= {C.NEED, C.RED, C.NAME_MODE}
 # These cost nothing if they are wrong, or are shouted amid other talk by their nature.
 _LIGHT = {*_QUESTIONS, *_RULINGS, C.UNCLEAR_CLAIM, C.PROTEST, C.PAUSE, C.WAIT, C.NOT_READY, C.YES, C.NO, C.QUIT}
 _LIGHT |= {C.LOUDER, C.QUIETER, C.EXPLAIN_MORE, C.TALK_LESS, C.NEVER_MIND, C.SHOW_CARD, C.OPEN_FORM}
+_WITHDRAWN = {C.ACCEPT, C.FOUL, C.GIVE_UP, C.CLAIM}  # by "no wait", though not by a shrug such as "never mind"
 _OF_A_TURN = {C.DECK, C.PHRASE, C.READY, C.NEW_CARD, C.RESUME, C.PLAY_AGAIN, C.PLAYER, C.UNDO}
 _GIVEN_ONCE = {C.MINUTES, C.HOURGLASS, C.PACE, C.STRICTNESS, C.PLAYERS, C.TEAMS, C.DECK, C.PHRASE, C.STAND_IN}
 _ONE_QUESTION = ({C.EXACT, C.NORMAL, C.LOOSE}, {C.SHORT, C.NORMAL, C.LONG})
@@ -50,14 +51,18 @@ def chained(intents: Sequence[Intent]) -> Intent:
 def meaning(parser: Parser, exact: bool = False) -> Intent | None:
     """`exact` allows no word that the templates do not name."""
     given = [part for part in parser.parts if part.intent and not _is_asked(parser, part)]
-    intent = _choose(parser, given)
+    intent = _choose(parser, [part for part in given if not _only_opens(parser, part)])
     if not intent or (exact and any(part.loose or part.role is PartRole.OTHER for part in parser.parts)):
         return None
     if intent.readings:
         return intent if parser.addressed else None
     meant = {each.command for each in (intent, *intent.then)}
     own = [part for part in given if part.intent in (replace(intent, then=()), *intent.then)] or given
-    if is_taken_back(parser, own[-1].end) and intent.command not in _LIGHT:
+    talk = parser.language.talk
+    taking_back = talk.withdrawals if intent.command in _WITHDRAWN else talk.retractions + talk.withdrawals
+    if (intent.command in _WITHDRAWN or intent.command not in _LIGHT) and _ends_with(parser, taking_back, own[-1].end):
+        if parser.allows(C.PROTEST):
+            return Intent(C.PROTEST)
         return Intent(C.NEVER_MIND) if parser.addressed and parser.allows(C.NEVER_MIND) else None
     if not all(_may_stand(parser, part, intent.command, own) for part in parser.parts):
         return None
@@ -73,33 +78,58 @@ def meaning(parser: Parser, exact: bool = False) -> Intent | None:
 
 def best_reading(parser: Parser) -> Intent | None:
     """Of an utterance with words left over in the command's own clause. A question is simply answered."""
-    talk, said = parser.language.talk, parser.said
+    talk = parser.language.talk
     given = [part for part in parser.scraps if part.intent and not (part.slight or part.misheard)]
-    if not parser.addressed:  # only an answer in words can be told from chatter, and only in the set-up
-        answers = set().union(*_ONE_QUESTION)
-        is_plain = len(said) <= _SHORT_ANSWER and not any(map(parser.is_strange, range(len(said))))
-        given = [part for part in given if part.command in answers and is_plain]
+    if parser.allows(C.PLAYERS) and (listed := _scattered_names(parser)):
+        return unsure(listed)
+    if not parser.addressed:
+        given = [part for part in given if _may_answer(parser, part)]
     if not (best := max(given, key=lambda part: part.end - part.start - len(part.unread), default=None)):
         return None
     left = [part.start for part in parser.scraps if part.role is PartRole.OTHER]
     covered, intent = best.end - best.start - len(best.unread), best.intent
     if not intent or any(parser.is_among(place, talk.denials) for place in left):
         return None
-    if best.command in _QUESTIONS and covered >= _TELLING:
-        return intent
+    if best.command in _QUESTIONS:
+        return intent if covered >= _TELLING else None
     is_supposed = any(parser.is_among(place, talk.conditions) for place in left if place < best.start)
-    is_a_scrap = covered == 1 and (intent.value is not None or best.command in (C.NAMES, C.CLAIM) or len(left) > 4)
+    is_a_value = intent.value is not None or best.command in (C.NAMES, C.CLAIM, C.PLAYER)
+    is_a_scrap = covered == 1 and (is_a_value or len(left) > _SHORT_CLAUSE or any(map(parser.is_number, left)))
     if is_supposed or is_a_scrap or best.command in (C.YES, C.NO, C.NEVER_MIND, C.UNCLEAR_CLAIM, C.PROTEST):
         return None
     return unsure(intent, *best.rivals)
 
 
-def is_taken_back(parser: Parser, place: int) -> bool:
-    """Whether the words from here on end with "never mind", or the like."""
-    retractions, size = parser.language.talk.retractions, len(parser.said)
+def _scattered_names(parser: Parser) -> Intent | None:
+    """So many names, when the host has asked for them, are an answer whatever stands between them."""
+    language, said, names, end = parser.language, parser.said, [], 0
+    with_commas = any(token.ends_clause for token in said[:-1])
+    for place, token in enumerate(said):
+        found = listed_name(language, said, place, with_commas) if place >= end else None
+        if found and found.sureness == 1 and (found.text[1:] or (token.ends_clause and not found.text)):  # "and me"
+            names.append(undeclined(language, found.text))
+            end = found.end
+    return Intent(C.NAMES, names=tuple(dict.fromkeys(names))) if len(set(names) - {""}) >= _TELLING else None
+
+
+def _may_answer(parser: Parser, part: SentencePart) -> bool:
+    """Whether words amid others can be told from chatter, with no "host": "six of us but one is asleep"."""
+    said = parser.said
+    if part.command is C.PLAYERS:
+        is_counted = parser.is_number(part.end - 1) and not said[part.end - 1].ends_clause  # "there are six beers"
+        return part.sure and parser.awaits(C.PLAYERS) and not is_counted
+    if part.command is C.NAMES:
+        return part.sure and not part.doubtful and parser.allows(C.PLAYERS)
+    is_plain = len(said) <= _SHORT_ANSWER and not any(map(parser.is_strange, range(len(said))))
+    return is_plain and any(part.command in answers for answers in _ONE_QUESTION)
+
+
+def _ends_with(parser: Parser, templates: tuple[str, ...], place: int) -> bool:
+    """Of the words from this place on. Fillers may follow."""
+    size = len(parser.said)
     closing = (part for part in reversed(parser.parts) if part.role is not PartRole.FILLER)
     ends = {size, next(closing, parser.parts[-1]).end}
-    return any(not ends.isdisjoint(parser.ends(retractions, each)) for each in range(place, size))
+    return any(not ends.isdisjoint(parser.ends(templates, each)) for each in range(place, size))
 
 
 def _bare_names(parser: Parser, intent: Intent, own: Sequence[SentencePart]) -> Intent | None:
@@ -142,7 +172,7 @@ def _matters(parser: Parser, places: Sequence[int], intent: Intent) -> bool:
         parser.is_number(place)
         or parser.is_among(place, talk.weighty)
         or (parser.is_among(place, talk.denials) and is_plain)
-        or (is_change(intent.command) and parser.begins("{side}", place))
+        or (is_change(intent.command) and parser.begins("{side}|{name}", place))
         for place in places
     )
 
@@ -159,13 +189,21 @@ def _may_stand(parser: Parser, part: SentencePart, meant: Command, own: Sequence
     doubted = any(
         clause.stop in parser.ends(parser.language.talk.doubts, place) for place in (clause.start, part.start)
     )
-    if (doubted and meant not in _QUESTIONS) or all(each.misheard for each in own):
+    if (doubted and meant not in (*_QUESTIONS, C.NO_FOUL)) or all(each.misheard for each in own):
         return False
+    if part.unread and parser.follows_number(part.start) and parser.is_among(part.start, parser.language.talk.counted):
+        return False  # "four points for the Foxes"
     # One strange word beside an awaited answer is an oath or a pet name: "Blimey, five". Beside a name, it is talk.
     answered = parser.awaits(meant) and not (parser.guessing or all(each.slight for each in own))
     oath = len(clause) == 1 and not parser.is_number(part.start) and meant not in (C.CLAIM, C.NAMES, C.PLAYER)
     against_the_clock = meant in (C.WAIT, C.NOT_READY) and parser.allows(C.NOT_READY)
     return meant in part.supports or (apart and (sure or against_the_clock or (answered and oath)))
+
+
+def _only_opens(parser: Parser, part: SentencePart) -> bool:
+    """A bare "what" asks for a repeat, but not where it opens a longer question."""
+    is_bare = part.command is C.REPEAT and part.end - part.start == 1 and not parser.said[part.start].ends_clause
+    return is_bare and any(other.start == part.end and other.loose for other in parser.parts)
 
 
 def _is_asked(parser: Parser, part: SentencePart) -> bool:
@@ -214,6 +252,8 @@ def _choose(parser: Parser, given: Sequence[SentencePart]) -> Intent | None:
     named = [part.command for part in rivals]
     if any(map(is_change, named)) and len({part.intent for part in rivals}) > 1:
         return _in_turn(parser, rivals)
+    if len(asked := [part.intent for part in rivals if part.intent and part.sure]) > 1 and set(named) <= _QUESTIONS:
+        return chained(list(dict.fromkeys(asked)))
     acts = (each for each in reversed(named) if each not in _QUESTIONS)
     chosen = next((each for each in _PRECEDENCE if each in named), None) or next(acts, named[-1])
     meant = [(part.intent, part.sure) for part in rivals if part.intent and part.command is chosen]
@@ -229,8 +269,13 @@ def _in_turn(parser: Parser, parts: Sequence[SentencePart]) -> Intent | None:
     if lists := [intent for intent in intents if intent.command is C.NAMES]:
         names = Intent(C.NAMES, names=tuple(name for each in lists for name in each.names))
         intents = list(dict.fromkeys(names if each in lists else each for each in intents))
-        if len(names.names) > 1:  # they say how many there are
-            intents = [each for each in intents if each.command is not C.PLAYERS or each.value != len(names.names)]
+        counts = [each for each in intents if each.command is C.PLAYERS]
+        if counts and (every := _scattered_names(parser)) and len(every.names) == counts[-1].value:
+            intents = [every if each == names else each for each in intents if each not in counts]
+        elif counts and len(names.names) == 1:  # "five, Dave is playing too"
+            intents.remove(names)
+        else:  # the names say how many there are
+            intents = [each for each in intents if each not in counts or each.value != len(names.names)]
     commands = [intent.command for intent in intents]
     twice = any(commands.count(each) > 1 for each in _GIVEN_ONCE)
     if twice and len(sure := {part.intent for part in parts if part.sure}) == 1 and len(set(commands)) == 1:
@@ -243,10 +288,13 @@ def _in_turn(parser: Parser, parts: Sequence[SentencePart]) -> Intent | None:
 
 
 def _is_corrected(parser: Parser, earlier: SentencePart, later: SentencePart) -> bool:
-    own_no = bool(later.intent and later.intent.picks)  # "no drawing, no films" leaves out both
-    talk, between = parser.language.talk, range(earlier.end, later.start + (not own_no))
-    adds = any(parser.is_among(place, talk.also, talk.joining) for place in between)
-    if adds and is_change(earlier.command) and is_change(later.command):  # "add Marta, oh wait, and Bob has left"
+    both = is_change(earlier.command) and is_change(later.command)
+    # The "no" of "no drawing, no films" and the "make it" of "we have an hour, make it short" are the command's own.
+    is_own = bool(later.intent and later.intent.picks) or (both and earlier.command is not later.command)
+    talk, between = parser.language.talk, range(earlier.end, later.start + (not is_own))
+    if both and any(
+        parser.is_among(place, talk.also, talk.joining) for place in between
+    ):  # "oh wait, and Bob has left"
         return False
     return any(parser.ends(talk.corrections, place) for place in between)
 

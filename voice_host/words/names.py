@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from enum import IntEnum
-from functools import lru_cache
+from functools import cache, lru_cache
 
 from rapidfuzz.distance import Levenshtein
 
@@ -24,6 +24,7 @@ class Closeness(IntEnum):
     LETTERS = 1  # but for accents
     FORM = 2
     SOUND = 3
+    NICKNAME = 4  # it may be somebody else, so the host asks
 
 
 @dataclass(frozen=True)
@@ -42,7 +43,8 @@ def mentions(language: Language, teams: tuple[Team, ...], said: Sequence[Token],
         for first in range(len(name)):
             worst, telling = Closeness.SPELLING, False
             for count, (own, token) in enumerate(zip(name[first:], said[place:], strict=False), 1):
-                if (closeness := _closeness(language, own, token)) is None:
+                is_initial = telling and _is_initial(language, own, token)
+                if (closeness := Closeness.SPELLING if is_initial else _closeness(language, own, token)) is None:
                     break
                 worst, telling = max(worst, closeness), telling or _is_telling(language, own)
                 if telling or count == len(name):
@@ -70,6 +72,10 @@ def _is_telling(language: Language, word: Token) -> bool:
     return word.number is None and len(word.written) > 1 and not small
 
 
+def _is_initial(language: Language, own: Token, said: Token) -> bool:
+    return said.key == own.key[:1] and said.key not in keys_of(language, language.talk.not_names)
+
+
 def _closeness(language: Language, own: Token, said: Token) -> Closeness | None:
     name, word = own.written.casefold(), said.written.casefold()
     if own.number is not None and own.number == numbers(language).get(said.key):
@@ -83,7 +89,14 @@ def _closeness(language: Language, own: Token, said: Token) -> Closeness | None:
     strange = len(own.key) >= _LONG_NAME and said.key not in everyday_words(language)
     if sound(language, name) == sound(language, word) or (strange and Levenshtein.distance(own.key, said.key) == 1):
         return Closeness.SOUND
-    return None
+    return Closeness.NICKNAME if said.key in _nicknames(language, own.key) else None
+
+
+@lru_cache(maxsize=256)
+def _nicknames(language: Language, key: str) -> frozenset[str]:
+    """The other names that its bearer may go by, in any case."""
+    groups = (group for group in language.talk.nicknames if key in keys_of(language, group))
+    return frozenset(plain(form) for group in groups for name in group.split() for form in declined(language, name))
 
 
 @lru_cache(maxsize=256)
@@ -92,10 +105,29 @@ def _plain_forms(language: Language, word: str) -> frozenset[str]:
 
 
 def _forms(language: Language, word: str) -> set[str]:
-    found = {word, *forms_of(language, word, alone=True)} if language.grammar.morfeusz else {word}
-    for pattern, endings in language.talk.name_endings:
-        found |= {re.sub(pattern, ending.strip("-"), word) for ending in endings.split()}
-    return found
+    return {*declined(language, word), *(forms_of(language, word, alone=True) if language.grammar.morfeusz else ())}
+
+
+@lru_cache(maxsize=1024)
+def declined(language: Language, name: str) -> frozenset[str]:
+    """By its ending alone. The dictionary knows more forms, but gives Aleksander those of Aleksandra too."""
+    word, rules = name.casefold(), language.talk.name_endings
+    fitting = ((pattern, endings) for pattern, endings in rules if re.search(pattern, word))
+    return frozenset(
+        {word, *(re.sub(old, new.strip("-"), word) for old, endings in fitting for new in endings.split())}
+    )
+
+
+def usual_name(language: Language, word: str) -> str | None:
+    """The first name or kinship word that this is a case of: "Darkowi" is Darek."""
+    return _usual_names(language).get(word.casefold())
+
+
+@cache
+def _usual_names(language: Language) -> dict[str, str]:
+    usual = f"{language.talk.first_names} {language.talk.kin}".title().split()
+    cases = {form: name for name in usual for form in declined(language, name)} if language.talk.nominatives else {}
+    return cases | {name.casefold(): name for name in usual}
 
 
 @lru_cache(maxsize=512)

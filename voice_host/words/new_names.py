@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from voice_host.words.language import Language
-from voice_host.words.names import nominative
+from voice_host.words.names import nominative, usual_name
 from voice_host.words.normalising import plain
 from voice_host.words.phrasebook import everyday_words, keys_of
 from voice_host.words.tokens import Token
@@ -32,7 +32,10 @@ def new_names(language: Language, said: Sequence[Token], place: int) -> Iterator
             return
     if _is_among(language, said[place], talk.relations) and not said[place].ends_clause:
         yield from _plain_names(language, said, place + 1)
-    yield from _plain_names(language, said, place)
+    for name in _plain_names(language, said, place):
+        yield name
+        if _is_epithet(language, said, name.end):
+            yield NewName(name.end + 1, f"{name.text} {said[name.end].written.title()}", name.sureness)
     if _is_among(language, said[place], talk.titles) and not _ends_name(said[place]):
         after = place + 1
         for end, _, sureness in _plain_names(language, said, after):
@@ -60,7 +63,11 @@ def listed_name(language: Language, said: Sequence[Token], place: int, with_comm
     is_pair = longer == longest and (place == 0 or said[place - 1].key in joints or longer.end == len(said))
     is_surname = is_pair and following.written[:1].isupper() and not _is_usual(language, following)
     is_titled = _is_among(language, first, talk.titles) and (is_pair or first.written.islower())
-    return longer if is_surname or is_titled or len(following.written) == 1 else shortest
+    return (
+        longer
+        if is_surname or is_titled or _is_epithet(language, said, shortest.end) or len(following.written) == 1
+        else shortest
+    )
 
 
 def as_written(said: Sequence[Token]) -> str:
@@ -69,6 +76,16 @@ def as_written(said: Sequence[Token]) -> str:
         ("-" if token.before == "-" else " ") + token.written if token.written else "'s" for token in said
     ).strip(" -")
     return re.sub(r"(?<![\w'])\w", lambda first: first[0].upper(), text) if text.islower() else text
+
+
+def undeclined(language: Language, name: str) -> str:
+    """Each usual name in it as its bearer would write it. Other words stay as they were said."""
+
+    def of(word: re.Match[str]) -> str:
+        usual = usual_name(language, word[0])
+        return usual if usual and usual.casefold() != word[0].casefold() else word[0]
+
+    return re.sub(r"\w+", of, name)
 
 
 def is_kin(language: Language, name: str) -> bool:
@@ -90,6 +107,13 @@ def _plain_names(language: Language, said: Sequence[Token], place: int) -> Itera
             yield NewName(end, as_written(said[place:end]), sureness)
 
 
+def _is_epithet(language: Language, said: Sequence[Token], place: int) -> bool:
+    """As in "Tom junior and Ann", unlike the title in "Kasia mała Zosia"."""
+    if place == len(said) or said[place].starts_clause or not _is_among(language, said[place], language.talk.epithets):
+        return False
+    return said[place].ends_clause or _is_among(language, said[place + 1], language.talk.joining)
+
+
 def _ends_name(title: Token) -> bool:
     """The full stop of "Mr." does not."""
     return title.ends_clause and title.after != ". "
@@ -102,7 +126,16 @@ def _is_among(language: Language, token: Token, words: str) -> bool:
 
 
 def _is_usual(language: Language, token: Token) -> bool:
-    return _is_among(language, token, language.talk.first_names) or _is_among(language, token, language.talk.kin)
+    talk = language.talk
+    return any(_is_among(language, token, words) for words in (talk.first_names, talk.kin)) or _is_a_case(
+        language, token
+    )
+
+
+def _is_a_case(language: Language, token: Token) -> bool:
+    """With no capital, "mam" or "ani" is rather another word."""
+    is_marked = token.written[:1].isupper() or token.key not in everyday_words(language)
+    return is_marked and usual_name(language, token.written) is not None
 
 
 def _sureness(language: Language, token: Token) -> float | None:

@@ -74,7 +74,7 @@ class Parser:
         self.language, self.said, self.addressed = language, said, addressed
         self.guessing = context.in_round and not addressed
         self._skips = _skips(language, said, self.guessing)
-        slots = Slots(language, said, context.teams, addressed, confused)
+        slots = Slots(language, said, context.teams, addressed, confused, context.demonstrator)
         self._matcher = Matcher(said, [homophones(language, token) for token in said], self._skips, slots.fill)
         self.context, self._confused = context, confused
         self._found: dict[int, list[SentencePart]] = {}
@@ -89,8 +89,14 @@ class Parser:
                 self._values.setdefault(option.command, set()).add(option.value)
         # While people guess, "he said the word" rules nothing, but it may follow "foul".
         beside = (TemplateKind.REMARKS, *[TemplateKind.SURE, TemplateKind.ANSWERS] * self.guessing)
-        self._giving = _templates(language, counting)
-        self._beside = _templates(language, dict.fromkeys(counting, beside))
+        self._giving = self._templates(counting)
+        self._beside = self._templates(dict.fromkeys(counting, beside))
+
+    def _templates(
+        self, wanted: Mapping[Command, Sequence[TemplateKind]]
+    ) -> list[tuple[Command, TemplateKind, Template]]:
+        found = ((each, kind, wordings(self.language, each, kind)) for each, own in wanted.items() for kind in own)
+        return [each for each in found if self._matcher.may_match(each[2])]
 
     def of(self, said: Sequence[Token]) -> "Parser":
         """For other words, said in the same way."""
@@ -134,9 +140,9 @@ class Parser:
         """Whether a word is in no template and in no name, and is not what a number counts: "five beers"."""
         token = self.said[place]
         known = token.number is not None or token.key in everyday_words(self.language)
-        return not (known or self._names_from(place) or self._follows_number(place))
+        return not (known or self._names_from(place) or self.follows_number(place))
 
-    def _follows_number(self, place: int) -> bool:
+    def follows_number(self, place: int) -> bool:
         return not self.said[place].starts_clause and self.is_number(place - 1)
 
     def is_number(self, place: int) -> bool:
@@ -158,7 +164,7 @@ class Parser:
 
     def _parts_from(self, place: int) -> Iterator[SentencePart]:
         fillers = self.ends(self.language.talk.fillers, place) | dict.fromkeys(self._skips.get(place, ()), 0.0)
-        if not self._follows_number(place):  # "four, guys" is a deck, and "four guys" is not
+        if not self.follows_number(place):  # "four, guys" is a deck, and "four guys" is not
             fillers |= self.ends(self.language.talk.people, place)
         asides = self.ends(self.language.talk.asides, place)
         if not self.guessing:
@@ -186,7 +192,9 @@ class Parser:
             until = min(max(self._skips.get(place + 1, [place + 1])), part.end - 1)
             if said[place].key in denials and any(token.ends_clause for token in said[place:until]):
                 return False
-        return part.end == len(said) or not denies(self.language, said[part.end - 1], said[part.end].key)
+        if part.end == len(said) or not denies(self.language, said[part.end - 1], said[part.end].key):
+            return True
+        return self.is_among(part.end - 1, self.language.talk.interjections) and self._names_from(part.end)
 
     def _commands(self, place: int, aside_ends: set[int]) -> list[SentencePart]:
         found = [
@@ -218,7 +226,7 @@ class Parser:
             match.end - place >= _SURE_FROM.get(kind, math.inf) and not (misheard or overheard),
             loose,
             misheard,
-            doubtful=kind is TemplateKind.UNSURE or is_doubtful(match),
+            doubtful=(kind is TemplateKind.UNSURE and not self.awaits(command)) or is_doubtful(match),
             rivals=tuple(found[1:]),
             unread=_unread(match),
         )
@@ -249,13 +257,6 @@ class Parser:
         for end, commands in supported.items():
             cost, supports = _REMARK + costs[end], frozenset(commands)
             yield SentencePart(PartRole.REMARK, place, end, cost, supports=supports, unread=unread[end])
-
-
-def _templates(
-    language: Language, wanted: Mapping[Command, Sequence[TemplateKind]]
-) -> list[tuple[Command, TemplateKind, Template]]:
-    found = ((command, kind, wordings(language, command, kind)) for command, own in wanted.items() for kind in own)
-    return [each for each in found if each[2].first != frozenset()]
 
 
 def _is_loose(match: Match) -> bool:

@@ -44,17 +44,18 @@ def corrected(parser: Parser) -> Iterator[tuple[Words, bool]]:
         if not (marker := correction_at(parser, place)):
             continue
         start, last = marker.end, marker.end - 1
-        if parser.is_among(start, talk.contrasts) and clause_end(said, start) < len(said):  # "sorry, not Bob, Gus"
-            start = clause_end(said, start)
+        is_denied = parser.is_among(last, talk.contrasts) and not said[last].ends_clause
+        is_repeated = is_denied and any(token.key == said[start].key for token in said[:place])
+        if (is_repeated or parser.is_among(start, talk.contrasts)) and clause_end(said, start) < len(said):
+            start, is_denied = clause_end(said, start), False  # "sorry, not Bob, Gus"
         piece = range(start, clause_end(said, start))
         if parser.is_among(start, talk.joining) or any(parser.is_among(each, talk.also) for each in piece):
             return
         leaves_out = parser.is_among(last, talk.denials) and parser.begins(_PICKED, start)  # "no drawing, no miming"
         if leaves_out and not said[last].ends_clause:
             continue
-        contrast = parser.is_among(last, talk.contrasts) and not said[last].ends_clause
         for words in _spliced(parser, range(place), piece, from_the_end=True):
-            yield (*_ended(words), *said[piece.stop :]), contrast
+            yield (*_ended(words), *said[piece.stop :]), is_denied
         return
 
 

@@ -5,14 +5,14 @@ from dataclasses import dataclass, replace
 from itertools import islice, product
 from typing import Any
 
-from voice_host.game.pieces import Player, Strictness, Team, Teams
+from voice_host.game.pieces import Player, PlayerId, Strictness, Team, Teams
 from voice_host.messages.intents import Command, Intent, Topic
 from voice_host.words import names
 from voice_host.words.language import Language
 from voice_host.words.names import Closeness, Mention
-from voice_host.words.new_names import NewName, as_written, listed_name, new_names
+from voice_host.words.new_names import NewName, as_written, listed_name, new_names, undeclined
 from voice_host.words.normalising import plain
-from voice_host.words.phrasebook import homophones, keys_of, numbers
+from voice_host.words.phrasebook import everyday_words, homophones, keys_of, numbers
 from voice_host.words.templates import MISHEARD, MISHEARD_COST, Match
 from voice_host.words.tokens import Token, clause_end
 
@@ -38,6 +38,10 @@ class Meant:
     def choices(self) -> list[Player | int | None]:
         return list(dict.fromkeys(each.player if self.as_player else each.team for each in self.mentions))
 
+    @property
+    def doubtful(self) -> bool:
+        return all(each.closeness is Closeness.NICKNAME for each in self.mentions)
+
 
 @dataclass(frozen=True)
 class Names:
@@ -48,11 +52,17 @@ class Names:
 
 class Slots:
     def __init__(
-        self, language: Language, said: Sequence[Token], teams: tuple[Team, ...], addressed: bool, confused: Closeness
+        self,
+        language: Language,
+        said: Sequence[Token],
+        teams: tuple[Team, ...],
+        addressed: bool,
+        confused: Closeness,
+        demonstrator: PlayerId | None = None,
     ) -> None:
         """Names that are as close as `confused` cannot be told apart in this text."""
         self._language, self._said, self._teams = language, said, teams
-        self._addressed, self._confused = addressed, confused
+        self._addressed, self._confused, self._demonstrator = addressed, confused, demonstrator
         self._mentioned: dict[int, list[Mention]] = {}
 
     def fill(self, slot: str, place: int) -> _Fillings:
@@ -61,10 +71,20 @@ class Slots:
                 return self._number(place)
             case "team" | "player" | "object_player" | "side":
                 return self._known_name(slot, place)
+            case "demonstrator" | "guesser":
+                return self._in_role(place, demonstrates=slot == "demonstrator")
+            case "some_team":
+                return self._some_team(place)
+            case "mate":
+                return self._mate(place)
             case "name" | "object_name":
                 return self._new_name(place, declined=slot == "object_name")
+            case "last_word":  # "it's me, Marta" is one, and "it's me, Marta and Tom" are three
+                return (each for each in self._new_name(place, declined=False) if each[0] == len(self._said))
             case "names" | "teammates":
                 return self._list_of_names(place, side=slot == "teammates")
+            case "side_name":
+                return self._side_name(place)
             case "title":
                 return self._title(place)
             case _ if slot in WILDCARDS:
@@ -102,17 +122,46 @@ class Slots:
             if slot == "object_player":  # after a verb "Aleksandra" is Aleksander, since her own name would decline
                 word = plain(names.nominative(self._language, self._said[place].written))
                 own = [each for each in found if each.player and word in plain(each.player.name).split()]
-                found = own if own and any(each.closeness is Closeness.SPELLING for each in found) else found
+                found = own or found
+            if len(found) > 1 and all(each.closeness is Closeness.FORM for each in found):
+                found = [each for each in found if self._is_regular(each)] or found
             closest = min(mention.closeness for mention in found)
             limit = max(closest, self._confused) if slot == "side" else closest
             close = [mention for mention in found if mention.closeness <= limit]
             whole = any(mention.whole and mention.closeness == closest for mention in close)
             meant = Meant(tuple(mention for mention in close if mention.whole or not whole), slot.endswith("player"))
-            cost = MISHEARD_COST * (closest is Closeness.SOUND)
+            cost = MISHEARD_COST * (closest >= Closeness.SOUND)
             yield end, cost + _UNCLEAR_COST * (len(meant.choices) > 1), meant
             for longer, team in self._their_team(end) if meant.as_player else ():
                 if members := tuple(mention for mention in close if mention.team == team):
                     yield longer, cost + _NEW_NAME_COST / 2, Meant(members, True)
+
+        for team in self._mentions(place) if slot.endswith("player") else ():  # "the Owls' Tom"
+            if team.player is None and "'" in self._said[team.end - 1].after[:1] and team.end < len(self._said):
+                members = (each for each in self._mentions(team.end) if each.player and each.team == team.team)
+                yield from ((each.end, _NEW_NAME_COST / 2, Meant((each,), True)) for each in members)
+
+    def _is_regular(self, mention: Mention) -> bool:
+        words = (mention.player or self._teams[mention.team]).name.split()
+        return any(self._said[mention.end - 1].written.casefold() in names.declined(self._language, w) for w in words)
+
+    def _in_role(self, place: int, demonstrates: bool) -> _Fillings:
+        """Where the Demonstrator is not known, a name fits both roles."""
+        for end, cost, meant in self._known_name("side", place):
+            roles = {bool(each.player and each.player.id == self._demonstrator) for each in meant.mentions}
+            if self._demonstrator is None or demonstrates in roles:
+                yield end, cost, meant
+
+    def _some_team(self, place: int) -> _Fillings:
+        """The host cannot tell who "we" are, so each team is a reading."""
+        if self._teams and self._said[place].key in keys_of(self._language, self._language.talk.some_team):
+            each = (Mention(place + 1, team, None, Closeness.SPELLING, True) for team in range(len(self._teams)))
+            yield place + 1, _UNCLEAR_COST, Meant(tuple(each), False)
+
+    def _mate(self, place: int) -> _Fillings:
+        """One of a side, known or not."""
+        if (found := self._listed(place, with_commas=True, side=True)) and found.sureness == 1:
+            yield found.end, _NEW_NAME_COST, Names((found.text,))
 
     def _mentions(self, place: int) -> list[Mention]:
         if place not in self._mentioned:
@@ -153,17 +202,32 @@ class Slots:
             if is_list or (likely and is_named):
                 doubtful = sure <= len(listed) / 2 and not (side or (is_list and (sure or len(listed) > _LIST)))
                 yield place, _NEW_NAME_COST, Names(tuple(listed), doubtful, side)
-            joined = place < len(said) and said[place].key in joining
+            joined = place < len(said) and (said[place].key in joining or self._is_pairing(place))
             parted += joined or said[place - 1].ends_clause
             place += joined
+
+    def _is_pairing(self, place: int) -> bool:
+        """The "z" of "Ania z Bartkiem", unlike that of "Ania z Krakowa"."""
+        said, pairing = self._said, keys_of(self._language, self._language.talk.pairing)
+        is_joint = said[place].key in pairing and not said[place].ends_clause
+        return is_joint and names.usual_name(self._language, said[place + 1].written) is not None
 
     def _listed(self, place: int, with_commas: bool, side: bool) -> NewName | None:
         """A side may hold those who are known already, in any case."""
         found = listed_name(self._language, self._said, place, with_commas)
         for end, _, meant in self._known_name("player", place) if side else ():
-            if len(meant.choices) == 1 and (not found or end >= found.end):
+            if len(meant.choices) == 1 and not meant.doubtful and (not found or end >= found.end):
                 return NewName(end, meant.mentions[0].player.name, 1.0)
-        return found
+        follows = place > 0 and not self._said[place].starts_clause  # only then can it be in another case
+        return found._replace(text=undeclined(self._language, found.text)) if found and follows else found
+
+    def _side_name(self, place: int) -> _Fillings:
+        """One or two words that no template knows, and that are nobody's name."""
+        known = everyday_words(self._language)
+        for end, token in enumerate(self._said[place : place + 2], place + 1):
+            if token.key in known or token.number is not None or names.usual_name(self._language, token.written):
+                return
+            yield end, _NEW_NAME_COST, as_written(self._said[place:end])
 
     def _title(self, place: int) -> _Fillings:
         end = clause_end(self._said, place)
@@ -204,14 +268,19 @@ def readings(command: Command, match: Match, present: Teams) -> list[Intent]:
         return []
     words: Mapping[str, str] = {field: value for field, value in fields if isinstance(value, str)}
     lists = [value for _, value in fields if isinstance(value, Names)]
+    new = tuple(name for each in lists for name in each.texts)
+    sizes = tuple(len(each.texts) for each in lists if each.is_side)
+    by_whom = (mention.player for each in meant if not each.as_player for mention in each.mentions)
     common = Intent(
         command,
         int(amount) if amounts else None,
-        names=tuple(name for each in lists for name in each.texts),
+        names=new,
         strictness=Strictness(words["strictness"]) if "strictness" in words else None,
         topic=Topic(words["topic"]) if "topic" in words else None,
         relative=bool(signs) and command in (Command.MINUTES, Command.HOURGLASS),
-        sizes=tuple(len(each.texts) for each in lists if each.is_side),
+        sizes=(len(new),) if command is Command.OWN_TEAMS and new and not sizes else sizes,
+        titles=tuple(value for field, value in fields if field == "titles"),
+        named=tuple(player.id for player in by_whom if player),
         picks=tuple((field, value) for field, value in fields if field in _PICKS),
     )
     found = []
@@ -224,7 +293,7 @@ def readings(command: Command, match: Match, present: Teams) -> list[Intent]:
 
 
 def is_doubtful(match: Match) -> bool:
-    return any(isinstance(value, Names) and value.doubtful for _, value in match.fields)
+    return any(isinstance(value, Names | Meant) and value.doubtful for field, value in match.fields if field != "other")
 
 
 def _claim(meant: Sequence[Meant], numbered: set[int]) -> Intent:

@@ -46,6 +46,7 @@ class Template:
     choice: bool = False
     first: frozenset[str] | None = frozenset()  # the words that it can begin with; None for any
     optional: bool = False
+    needs: tuple[frozenset[str], ...] = ()  # an utterance must hold a word of each, the smallest first
 
 
 def leaves(templates: Iterable[Template]) -> list[Template]:
@@ -129,7 +130,7 @@ def _value(key: str) -> int | str:
 @cache
 def _words(language: Language, text: str) -> Template:
     return _row(
-        Template(word=key, spelled=word.casefold(), first=frozenset({key}))
+        Template(word=key, spelled=word.casefold(), first=frozenset({key}), needs=(frozenset({key}),))
         for word in text.split()
         for key in keys(language, word)
     )
@@ -139,7 +140,9 @@ def _choice(templates: Iterable[Template]) -> Template:
     parts = tuple(templates)
     if len(parts) == 1:
         return parts[0]
-    return Template(parts=parts, choice=True, first=_first(parts), optional=any(part.optional for part in parts))
+    needs = (frozenset().union(*(part.needs[0] for part in parts)),) if all(part.needs for part in parts) else ()
+    optional = any(part.optional for part in parts)
+    return Template(parts=parts, choice=True, first=_first(parts), optional=optional, needs=needs)
 
 
 def _row(templates: Iterable[Template]) -> Template:
@@ -147,7 +150,8 @@ def _row(templates: Iterable[Template]) -> Template:
     if len(parts) == 1:
         return parts[0]
     needed = next((place for place, part in enumerate(parts) if not part.optional), len(parts))
-    return Template(parts=parts, first=_first(parts[: needed + 1]), optional=needed == len(parts))
+    needs = tuple(sorted((words for part in parts for words in part.needs), key=len))
+    return Template(parts=parts, first=_first(parts[: needed + 1]), optional=needed == len(parts), needs=needs)
 
 
 def _first(parts: Sequence[Template]) -> frozenset[str] | None:
@@ -172,6 +176,19 @@ class Matcher:
         self._said, self._skips, self._fill = said, skips, fill
         self._keys = [*(alike | {token.key} for token, alike in zip(said, homophones, strict=True)), frozenset()]
         self._known: dict[tuple[Template | str, int], list[Any]] = {}
+        self._lacks = frozenset().union(*self._keys).isdisjoint
+        self._possible: dict[Template, list[Template]] = {}
+
+    def may_match(self, template: Template) -> bool:
+        """Most templates need a word that was not said, and are not tried."""
+        return bool(self._choices(template)) if template.choice else not any(map(self._lacks, template.needs))
+
+    def _choices(self, template: Template) -> list[Template]:
+        if template not in self._possible:
+            lacks = self._lacks
+            parts = () if any(map(lacks, template.needs)) else template.parts
+            self._possible[template] = [part for part in parts if not any(map(lacks, part.needs))]
+        return self._possible[template]
 
     def matches(self, template: Template, place: int) -> list[Match]:
         found = self._matches(template, place)
@@ -197,7 +214,7 @@ class Matcher:
         if template.field:
             return [Match(place, 0.0, ((template.field, template.value),))]
         if template.choice:
-            return [match for part in template.parts for match in self._matches(part, place)]
+            return [match for part in self._choices(template) for match in self._matches(part, place)]
         found = [Match(place)]
         for part in template.parts:
             found = [so_far.then(match) for so_far in found for match in self._matches(part, so_far.end)]

@@ -4,14 +4,15 @@ import gc
 from collections.abc import Sequence
 from dataclasses import replace
 
-from voice_host.game.teams import teams_named
+from voice_host.game.teams import players_of, teams_named
 from voice_host.messages.intents import Command, Intent
 from voice_host.words import repairs
 from voice_host.words.addressing import address, after_near_call
 from voice_host.words.commands import Context, option
 from voice_host.words.language import Language
 from voice_host.words.meaning import best_reading, chained, is_change, is_clear, meaning, unsure
-from voice_host.words.names import Closeness
+from voice_host.words.names import Closeness, usual_name
+from voice_host.words.new_names import new_names, undeclined
 from voice_host.words.parsing import Parser
 from voice_host.words.phrasebook import TemplateKind, wordings
 from voice_host.words.tokens import Token, tokens, without
@@ -53,16 +54,17 @@ def prepare(language: Language) -> None:
     for each in Command:
         for kind in TemplateKind:
             wordings(language, each, kind)
+    usual_name(language, "")
     context = Context(tuple(option(language, each) for each in Command), teams_named([("Aa", ["Bb"])]))
     understand(language, f"{language.host_word}, Cc, {option(language, C.JOIN).ways[0]}, Dd", context)
     gc.freeze()  # a full collection would walk every template, and take far longer than the utterance that it falls in
 
 
-def is_confession(language: Language, text: str) -> bool:
-    """Whether the Demonstrator owns up anywhere in it: "so a lighthouse is oh no I said it"."""
+def is_confession(language: Language, text: str, *, describing: bool) -> bool:
+    """Whether the Demonstrator owns up anywhere in words that hold the phrase: "so a lighthouse is oh no I said it"."""
     parser = Parser(language, tokens(language, text), Context(), False, Closeness.SOUND)
     own_words = language.templates[C.CONFESS].in_round if C.CONFESS in language.templates else ()
-    return any(parser.ends(own_words, place) for place in range(len(parser.said)))
+    return any(parser.ends(own_words + language.talk.regrets * describing, place) for place in range(len(parser.said)))
 
 
 def _read(
@@ -73,7 +75,10 @@ def _read(
     if parser.guessing:
         return meaning(parser)
     intent = _whole(parser)
-    if len(others) == len(context.options) or not (opening := repairs.correction_at(parser, 0)):
+    opening = repairs.correction_at(parser, 0)
+    if not opening and addressed and said and parser.is_among(0, language.talk.contrasts):  # "not Bob, Gus"
+        opening = repairs.Correction(0, 0, outright=False)
+    if len(others) == len(context.options) or not opening:
         return intent
     # The words may put right the command before this one.
     only = Context((option(language, C.CORRECTION),), context.teams)
@@ -103,7 +108,24 @@ def _whole(parser: Parser) -> Intent | None:
     overhears = parser.addressed or any(each.eager for each in parser.context.options)
     if overhears and (both := _both_changes(parser)):
         return both
-    return intent or _without_strays(parser) or (best_reading(parser) if overhears else None)
+    if intent := intent or _without_strays(parser):
+        return intent
+    return (_about_a_stranger(parser) if parser.addressed else None) or (best_reading(parser) if overhears else None)
+
+
+def _about_a_stranger(parser: Parser) -> Intent | None:
+    """The words would be a command, if their first unknown name were a player's."""
+    language, said, players = parser.language, parser.said, players_of(parser.context.teams)
+    unknown = (place for place in range(len(said)) if not parser.begins("{side}", place))
+    names = ((place, one) for place in unknown for one in new_names(language, said, place) if one.sureness == 1)
+    if not players or not (found := next(names, None)):
+        return None
+    start, name = found
+    own = [replace(token, before=" ", after=" ") for token in tokens(language, players[0].name)]
+    intent = meaning(parser.of((*said[:start], *own, *said[name.end :])), exact=True)
+    if intent and any(each.players for each in (intent, *intent.readings)):
+        return Intent(C.NOT_UNDERSTOOD, names=(undeclined(language, name.text),))
+    return None
 
 
 def _corrected(parser: Parser) -> tuple[Intent | None, bool]:

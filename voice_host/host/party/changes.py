@@ -54,7 +54,7 @@ def change(e: Evening, intent: Intent) -> Evening:
         case Intent(C.MINUTES, int(minutes), relative=True):
             left = minutes + (game.seconds_left or 0) / 60
             return _made(e, changes.with_minutes(game, left) if left > 0 else changes.with_last_lap(game))
-        case Intent(C.SHUFFLE | C.OWN_TEAMS):
+        case Intent(C.SHUFFLE | C.OWN_TEAMS | C.SEPARATE):
             return _reseated(e, sides.regrouped(e, intent, coming.new_ids()))
         case Intent(C.JOIN, names=[name]) if here := _playing_as(coming, name):
             own = seating.team_of(coming.teams, here.id).name

@@ -34,6 +34,10 @@ def asked_for_name(e: Evening, meanwhile: Evening, intent: Intent, gap: int, han
     def answer(e: Evening, said: Intent) -> Evening:
         if len(said.names) > 2:  # they have begun the list again
             return handler(replace(e, play=before), said)
+        if len(said.names) == 2 and name and name in intent.names[:gap]:  # a new name for each
+            new = iter(said.names)
+            names = tuple(next(new, each) if each == name else each for each in intent.names)
+            return handler(replace(e, play=before), replace(intent, names=names))
         return named(e, " ".join(said.names))
 
     def unanswered(e: Evening, said: Intent | None = None) -> Evening:

@@ -44,6 +44,7 @@ def _moves(e: Evening) -> Iterator[Move]:
                 yield _labelled(
                     e.move(C.READY, lambda e, _: _formed(e, game.teams), main=True), e.line("setup_everyone")
                 )
+                yield e.move(C.NO, lambda e, _: _formed(e, game.teams), offered=False)  # to "Who else?"
             for number in range(1, _LARGEST_COUNT_HEARD + 1):
                 offered = seating.PAIR <= number <= seating.MOST_PLAYERS and not collecting
                 yield _labelled(
@@ -55,19 +56,20 @@ def _moves(e: Evening) -> Iterator[Move]:
             yield from (e.move(command, _strictness, main=True) for command in (C.EXACT, C.NORMAL, C.LOOSE))
         case Asked.PACE:
             yield from (e.move(command, _pace, main=True) for command in (C.SHORT, C.NORMAL, C.LONG))
+            yield Move(replace(e.move(C.MINUTES, change, main=True, offered=False).option, eager=True), change)
         case Asked.RULES:
             yield from (e.move(command, _rules, main=True) for command in (C.YES, C.NO))
     if len(game.setup.questions) >= len(Asked) - 1:  # the teams are being formed, or were a moment ago
         yield from _splits(e, game.teams) * (game.setup.question is not Asked.PLAYERS)
         yield e.move(C.NAMES, _take_names, offered=False)
-    yield e.move(C.UNDO, undo)
+    yield Move(replace(e.move(C.UNDO, undo).option, eager=True), undo)
     unasked = [
         e.move(each, change, offered=False) for each in (*OF_THE_TEAMS * collecting, C.MINUTES, *OF_THE_AGREEMENT)
     ]
     unasked.append(e.move(C.NEED, _need, offered=False))
     unasked += [e.move(each, _regroup, offered=False) for each in sides.REGROUPING]
+    unasked.append(e.move(C.OPEN_FORM, open_form, offered=False))
     yield from (Move(replace(move.option, eager=True), move.handler) for move in unasked)
-    yield e.move(C.OPEN_FORM, open_form, offered=False)
 
 
 SETUP = Stage(_ask, _moves, changes=False)
@@ -86,12 +88,14 @@ def change(e: Evening, intent: Intent) -> Evening:
         staying = [player for player in _in_order(game.teams) if player.id not in intent.players]
         return _formed(e, seating.each_alone(staying, ids), named=setup.named)
     if intent.command in OF_THE_TEAMS:
-        teams = drafts.drafted(e.language, game, intent, ids)
+        teams = sides.evened(drafts.drafted(e.language, game, intent, ids), intent)
         teams = seating.checked(lineup.filled(teams, ids)) if _has_enough(teams) else teams
         named = setup.named or not game.teams or (intent.command is C.RENAME and bool(intent.players))
         return _went_on(e, replace(setup, named=named), *_differences(e, teams), teams=teams)
     agreement = drafts.agreed(game.agreement, intent)
     said = edit_line(e.lines, Edit(EditKind(intent.command), new=getattr(agreement, intent.command)))
+    if intent.command is C.MINUTES and setup.question is Asked.PACE:  # it says how long the game is to be
+        setup = _answered(game)
     return _went_on(e, replace(setup, settled=setup.settled | {intent.command}), said, agreement=agreement)
 
 

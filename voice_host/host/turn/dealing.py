@@ -129,6 +129,8 @@ def _stand_in(e: Evening, intent: Intent) -> Evening:
 
 
 def _next_player(e: Evening, intent: Intent) -> Evening:
+    if intent.players and e.game.demonstrator.id not in intent.players:
+        return replied(e, e.line("not_up", player=e.game.player(intent.players[0]).name, up=e.game.demonstrator.name))
     play = machine.pass_over(e.play)
     if play.game.demonstrator == e.game.demonstrator and not e.game.playing.crowd:
         return replied(e, e.line("nobody_else_shows", player=e.game.demonstrator.name))

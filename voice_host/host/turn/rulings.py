@@ -72,8 +72,8 @@ def listened(e: Evening, heard: Heard, *, late: bool = False) -> tuple[Evening, 
     e = replace(e, notes=replace(e.notes, words=words))
     if verdict != "guess":
         return e, False
-    if heard.by is None and is_confession(e.language, heard.text):
-        return ended(e, Outcome.FOUL), True
+    if heard.by is None and is_confession(e.language, heard.text, describing=may_be_slip):
+        return ended(e, Outcome.FOUL, e.line("pending_foul")), True
     e, said = replace(e, notes=replace(e.notes, guessed_at=heard.started)), list[str]()
     if heard.by is not None and e.play.is_open:
         said += [e.line("credited", player=e.game.player(heard.by).name), *e.lines.once("teach_credited")]
@@ -255,6 +255,13 @@ def _ruled(e: Evening, outcome: Outcome, guessed_by: TeamId | None = None) -> Ev
     said += narration.last_lap(e.lines, play.game, time_is_up=e.time_untold)
     e = moved(narration.brief_if_due(replace(e, time_untold=False), play.game), play, *said)
     return saved(replace(e, timers=e.timers.set(Timer.CONTRADICTION, _CONTRADICTION)))
+
+
+def last_demonstrator(e: Evening) -> PlayerId | None:
+    """Of the round that a ruling would be about."""
+    if e.play.round:
+        return e.game.demonstrator.id
+    return e.game.rulings[-1].round.demonstrator if e.game.rulings else None
 
 
 def is_fresh(e: Evening) -> bool:

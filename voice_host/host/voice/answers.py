@@ -18,6 +18,7 @@ C = Command
 _VOLUME_STEP, _QUIETEST, _LOUDEST = 20, 10, 100
 _OTHER_WHEN_ALONE = (Topic.OPEN_ROUND, Topic.BUMP, Topic.JUDGES)
 _UNLISTED = (C.LEADER, C.WHOSE_TURN, C.DISTANCE, C.EXPLAIN, C.ROSTER, C.LAST_TURN, C.NEVER_MIND)
+_OF_NEWCOMERS = (C.RULES, C.EXPLAIN, C.ROSTER)  # in the set-up, nobody has been told to say "host"
 _ASKED_ABOUT: dict[Asked | None, Topic] = {
     Asked.PLAYERS: Topic.PLAYERS,
     Asked.STRICTNESS: Topic.STRICTNESS,
@@ -27,7 +28,9 @@ _ASKED_ABOUT: dict[Asked | None, Topic] = {
 
 def moves(e: Evening) -> Iterator[Move]:
     handlers = AT_ANY_TIME if e.state is State.SETUP else ABOUT_THE_GAME | AT_ANY_TIME
-    return (e.move(command, handler, offered=command not in _UNLISTED) for command, handler in handlers.items())
+    for command, handler in handlers.items():
+        own = e.move(command, handler, offered=command not in _UNLISTED).option
+        yield Move(replace(own, eager=e.state is State.SETUP and command in _OF_NEWCOMERS), handler)
 
 
 def _about_the_game(answer: Callable[[Evening], Sequence[str]]) -> Handler:

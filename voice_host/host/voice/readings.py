@@ -21,7 +21,7 @@ def _step(e: Evening, intent: Intent) -> str:
     match intent.command:
         case C.JOIN | C.NAMES:
             return e.line("reading_join_team" if team else "reading_join", names=names, team=team)
-        case C.LEAVE | C.SWAP | C.STAND_IN | C.MOVE_PLAYER:
+        case C.LEAVE | C.SWAP | C.SEPARATE | C.STAND_IN | C.MOVE_PLAYER:
             return e.line(f"reading_{intent.command}", players=players, team=team or e.line("reading_other_team"))
         case C.RENAME:
             return e.line("reading_rename", old=players or team, names=names)

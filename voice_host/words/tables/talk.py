@@ -47,6 +47,8 @@ class TalkTable:
     corrections: Texts = ()
     restatements: Texts = ()
     retractions: Texts = ()
+    withdrawals: Texts = ()
+    regrets: Texts = ()
     doubts: Texts = ()
     # Words with spaces between them.
     joining: str = ""
@@ -60,21 +62,28 @@ class TalkTable:
     before_host: str = ""
     near_host: str = ""
     about_host: str = ""
+    asking_host: str = ""
     not_names: str = ""
     first_names: str = ""
     kin: str = ""
     titles: str = ""
     relations: str = ""
     owning: str = ""
+    epithets: str = ""
+    pairing: str = ""
     selves: str = ""
+    some_team: str = ""
+    interjections: str = ""
     belonging: str = ""
     contrasts: str = ""
     apologies: str = ""
     also: str = ""
     amounts: str = ""
+    counted: str = ""
     weighty: str = ""
     wondering: str = ""
     alike: Texts = ()
+    nicknames: Texts = ()
 
     name_endings: Rules = ()
     nominatives: Rules = ()
