@@ -269,6 +269,8 @@ def test_a_claim_may_come_early_but_never_for_the_demonstrator(seated):
     assert t.say("Di had it first").positions == {"Owls": 0, "Foxes": 4}
 
 
-def test_somebody_who_is_still_reading_gets_time(seated):
-    t = seated().say("three", "one", "hold on, I'm still reading").wait(20)
-    assert (t.state, t.say("ready").state) == ("memorising", "showing")
+@pytest.mark.parametrize(("said", "replies"), [("hold on, I'm still reading", True), ("I'm not ready", False)])
+def test_somebody_who_is_still_reading_gets_time(seated, said, replies):
+    t = seated().say("three", "one", said)
+    assert bool(t.said) == replies
+    assert (t.wait(20).state, t.say("ready").state) == ("memorising", "showing")

@@ -14,7 +14,7 @@ class Command(StrEnum):
     DECK = auto()  # value: 3 to 5
     PHRASE = auto()  # value: 1 to 6
     READY = auto()
-    NOT_READY = auto()  # "I can't see it"
+    NOT_READY = auto()  # "I can't see it"; value: 0 for a mere "not yet"
     NEW_CARD = auto()
     SHOW_CARD = auto()
     NEXT_PLAYER = auto()

@@ -136,8 +136,13 @@ class Slots:
                 if members := tuple(mention for mention in close if mention.team == team):
                     yield longer, cost + _NEW_NAME_COST / 2, Meant(members, True)
 
-        for team in self._mentions(place) if slot.endswith("player") else ():  # "the Owls' Tom"
-            if team.player is None and "'" in self._said[team.end - 1].after[:1] and team.end < len(self._said):
+        if slot.endswith("player"):
+            yield from self._after_their_team(place)
+
+    def _after_their_team(self, place: int) -> _Fillings:
+        """As in "the Owls' Tom"."""
+        for team in self._mentions(place):
+            if team.player is None and self._said[team.end - 1].after.startswith("' "):
                 members = (each for each in self._mentions(team.end) if each.player and each.team == team.team)
                 yield from ((each.end, _NEW_NAME_COST / 2, Meant((each,), True)) for each in members)
 

@@ -77,9 +77,10 @@ def _take_a_break(e: Evening, intent: Intent) -> Evening:
 
 
 def _take_time(e: Evening, intent: Intent) -> Evening:
-    """The card stays where it is."""
+    """The card stays where it is. A mere "not yet" gets no reply, which would talk over the reader."""
+    e = replace(e, timers=e.timers.without(Timer.LIMIT))
     key = "ask_phrase" if e.state is State.CHOOSING_PHRASE else "take_your_time"
-    return replied(replace(e, timers=e.timers.without(Timer.LIMIT)), e.line(key))
+    return e if intent.value == 0 and not intent.addressed else replied(e, e.line(key))
 
 
 def _pause(e: Evening, *lines: str) -> Evening:
