@@ -173,6 +173,7 @@ class Evening:
     begun: bool = False  # a game has been stored since the start
     leaving: bool = False
     newcomers: tuple[Joined, ...] = ()  # from phones; they wait until the teams can change
+    last_ticket: int = 0  # of those that have come
     forms_asked: int = 0
     cards_asked: int = 0
     choices_told: Game | None = field(default=None, repr=False)  # whose way of playing the table has last heard

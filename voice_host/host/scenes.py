@@ -9,6 +9,7 @@ from voice_host.game.rules import Game, Ruling
 from voice_host.game.teams import MOST_TEAMS
 from voice_host.host import states
 from voice_host.host.evening import IN_ROUND, Evening
+from voice_host.host.party import newcomers
 from voice_host.host.party.choices import themes_on_offer
 from voice_host.host.timers import Timer
 from voice_host.host.turn import card
@@ -51,6 +52,7 @@ def scene_of(e: Evening) -> Scene:
         changeable=changeable,
         admitting=changeable
         or any(move.option.command is Command.JOIN for move in (e.question.moves if e.question else ())),
+        answered=newcomers.answered(e),
         forms_asked=e.forms_asked,
         no_screen=card.has_no_screen(e),
         leaving=e.leaving,
@@ -140,9 +142,10 @@ def _buttons(e: Evening) -> tuple[Button, ...]:
 def _turn(e: Evening) -> Turn:
     play, game = e.play, e.game
     mode, held = play.round.mode if play.round else game.mode, e.state is State.CONFIRMING and e.notes.protested
-    drawing, guesser = e.drawings.get(play.serial), None if play.guesser is None else game.player(play.guesser).name
+    serial = play.round.serial if play.round else play.serial  # an undo may bring back an earlier card's round
+    drawing, guesser = e.drawings.get(serial), None if play.guesser is None else game.player(play.guesser).name
     return Turn(
-        play.serial, game.turn, game.demonstrator, mode, play.deck, play.is_open, play.outcome, held, drawing, guesser
+        serial, game.turn, game.demonstrator, mode, play.deck, play.is_open, play.outcome, held, drawing, guesser
     )
 
 

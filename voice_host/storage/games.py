@@ -33,6 +33,7 @@ def load(db: sqlite3.Connection, number: int) -> StoredGame | None:
         game, cards = records.read_game(game_text, [ruling for ruling, _ in rounds]), records.read_cards(cards_text)
         pairs = zip(game.rulings, rounds, strict=True)
         drawings = {ruling.round.serial: drawing.decode() for ruling, (_, drawing) in pairs if drawing}
+        drawings |= records.read_unclaimed_drawing(game_text, game)
         stored = StoredGame(number, language.decode(), started.decode(), game, cards, drawings)
     except UNREADABLE as error:
         raise UnreadableGame(number) from error
@@ -91,7 +92,7 @@ def update(
     """The first `unchanged` rulings are in the store already."""
     db.execute(
         "UPDATE games SET game = ?, over = ?, touched = (SELECT max(touched) + 1 FROM games) WHERE number = ?",
-        [records.write_game(replace(game, undo=()) if over else game), over, number],
+        [records.write_game(replace(game, undo=()) if over else game, drawings), over, number],
     )
     db.execute("DELETE FROM rulings WHERE game = ? AND place >= ?", [number, unchanged])
     db.executemany(

@@ -70,8 +70,8 @@ def read_cards(text: bytes) -> CardChoice:
     return CardChoice(instead, added, data["seed"], tuple(OwnCard(*card) for card in data.get("own", ())))
 
 
-def write_game(game: Game) -> str:
-    """Everything but the rulings, which have a row each."""
+def write_game(game: Game, drawings: Mapping[int, str]) -> str:
+    """Everything but the rulings, which have a row each for themselves and their drawing."""
     return json.dumps(
         _write_standing(game)
         | {
@@ -79,6 +79,7 @@ def write_game(game: Game) -> str:
             "changes": [_write_change(change) for change in game.changes],
             "undo": [{"deed": step.deed, "before": _write_standing(step.before)} for step in game.undo],
             "unclaimed": game.unclaimed and _write_ruling(game.unclaimed),
+            "unclaimed_drawing": game.unclaimed and drawings.get(game.unclaimed.round.serial),
             "winners": [team.id for team in game.winners],
         }
     )
@@ -86,6 +87,11 @@ def write_game(game: Game) -> str:
 
 def write_ruling(ruling: Ruling) -> str:
     return json.dumps(_write_ruling(ruling))
+
+
+def read_unclaimed_drawing(text: bytes, game: Game) -> dict[int, str]:
+    drawing = game.unclaimed and json.loads(text).get("unclaimed_drawing")
+    return {game.unclaimed.round.serial: drawing} if game.unclaimed and isinstance(drawing, str) else {}
 
 
 def read_game(text: bytes, rulings: Sequence[bytes]) -> Game:

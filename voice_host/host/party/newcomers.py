@@ -10,7 +10,7 @@ from voice_host.game.teams import Refused
 from voice_host.host.evening import Evening
 from voice_host.host.party import drafts, setup
 from voice_host.host.party.changes import change
-from voice_host.host.responses import saved, told, unasked
+from voice_host.host.responses import replied, saved, told, unasked
 from voice_host.host.turn.rulings import is_fresh
 from voice_host.host.voice.edits import edit_lines, refusal_line
 from voice_host.messages.events import Joined
@@ -18,6 +18,19 @@ from voice_host.messages.intents import Command, Intent
 
 
 def arrived(e: Evening, newcomer: Joined) -> Evening:
+    """A refusal is an answer too, for which the phone waits."""
+    e = replace(e, last_ticket=newcomer.ticket)
+    try:
+        return _taken(e, newcomer)
+    except Refused as refused:
+        return replied(e, refusal_line(e.lines, refused))
+
+
+def answered(e: Evening) -> int:
+    return 0 if e.newcomers or e.question else e.last_ticket
+
+
+def _taken(e: Evening, newcomer: Joined) -> Evening:
     """Where the host is asking who joins a team that is short, this is the answer."""
     intent = _wish(newcomer)
     for move in e.question.moves if e.question else ():
