@@ -79,7 +79,7 @@ def new_page(browser):
     assert not errors
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture(scope="session")
 def firefox(tmp_path_factory):
     path = shutil.which("firefox-esr")
     if path is None:

@@ -9,7 +9,8 @@ from tests.screens.remote import PATIENCE, on_loopback
 from tests.screens.scenes import strings
 from voice_host.game.teams import players_of
 from voice_host.host.turn.card import is_awaited
-from voice_host.messages.events import Closing, PhonesChanged
+from voice_host.messages.events import Closing, Heard, PhonesChanged
+from voice_host.messages.intents import Command, Intent
 from voice_host.screens.server import Screens
 
 PHONE, SIDEWAYS, SMALLEST = (375, 667), (740, 340), (320, 568)
@@ -42,6 +43,12 @@ class Evening:
             self.listen()
             self.table.say(utterance)
             self._show()
+
+    def give(self, command, value=None, **more):
+        """As if it had been said to the host, in any language."""
+        now = self.table.host.evening.now
+        self.listen()
+        self.post(Heard("", now, now, intent=Intent(Command(command), value, addressed=True, **more)))
 
     def post(self, event):
         self.events.append(event)

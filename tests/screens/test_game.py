@@ -165,7 +165,7 @@ def test_a_game_with_four_phones_keeps_every_secret(play, new_page):
 
     reach("finished", *pages)
     expect(table.locator("#recap h1")).to_have_text("Owls")
-    expect(table.locator(".round h3")).to_have_text([drawn, red, described])
+    expect(table.locator(".round h2")).to_have_text([drawn, red, described])
     expect(table.locator(".round").first.locator(".sheet path")).to_have_count(1)
     expect(table.locator(".awards li").first).to_be_visible()
     assert leaked([phrase for phrase in passed_over + RED if phrase != red], taps["table"].messages) == set()

@@ -9,6 +9,7 @@ import pytest
 import soundfile
 from playwright.sync_api import expect, sync_playwright
 
+from tests.screens.audit import audit
 from tests.screens.conftest import CHROMIUMS, QUIET
 from tests.screens.live import wait_until
 from tests.screens.remote import on_loopback
@@ -91,6 +92,7 @@ def test_a_microphone_is_open_only_by_its_owner_s_tap_and_while_both_screens_say
         for name in ("sit Cy", "lend"):
             tap(name)
         expect(phone.locator("#lend-steps")).to_contain_text(words["warning_chrome"])
+        audit(phone)
         tap("lend_continue")
         expect(banner).to_have_text(words["microphone_start"])
         assert phone.url.startswith("https://") and "Cy" in phone.inner_text("#you") and not open_streams()
@@ -102,9 +104,14 @@ def test_a_microphone_is_open_only_by_its_owner_s_tap_and_while_both_screens_say
         tap("microphone_start")
         expect(banner).to_contain_text(words["microphone_on"])
         expect(sign).to_have_count(1)
+        audit(phone)
         wait_until(lambda: len(fed) > 5)
         spectrum = sum(np.abs(np.fft.rfft(np.frombuffer(pcm, "<i2")[:1600])) for _, _, pcm, _ in fed[:])
         assert spectrum.argmax() * 10 == 440
+
+        phone.evaluate("Object.defineProperty(speechSynthesis, 'speaking', { value: true, configurable: true })")
+        wait_until(lambda: not any(fed[-1][2]))
+        phone.evaluate("delete speechSynthesis.speaking")
 
         phone.evaluate("lock(true)")
         assert not open_streams()

@@ -62,11 +62,11 @@ def test_every_command_has_a_key_of_its_own(screens, events, visit, monkeypatch)
     monkeypatch.setattr("voice_host.screens.limits.ACTIONS", (100, 100))
     names = "accept foul reject give_up ready nobody play_again quit pause undo score time repeat help rules hint"
     buttons = [Button(name, name) for name in [*names.split(), "show_card", "next_player", "louder", "quieter"]]
-    later = "new_card protest last_round same_as_last_time explain_more talk_less yes no"
+    later = "new_card protest last_round same_as_last_time explain_more talk_less yes no red"
     buttons += [*(Button(name, name) for name in later.split()), Button("teams", "two teams", 2)]
     table = visit("table")
     show(screens, scene(State.PAUSED, buttons=tuple(buttons)), table)
-    for button in table.locator("#commands button, #ready button").all():
+    for button in table.locator("#commands [data-command], #ready button").all():
         expect(button).to_be_enabled()
         key = button.get_attribute("aria-keyshortcuts")
         table.keyboard.type(" " if key == "Space" else key)

@@ -4,14 +4,15 @@ import re
 
 from playwright.sync_api import expect
 
-from tests.screens.live import SMALLEST, centre, text
-from tests.screens.test_fit import FAULTS
+from tests.screens.audit import FAULTS
+from tests.screens.live import PHONE, SMALLEST, centre, text
 from tests.screens.test_form import EN, field
+from tests.screens.test_links import line
 from tests.screens.wiretap import Wiretap, leaked
-from tests.support.table import TEAMS, THREE, board
+from tests.support.table import OPEN, TEAMS, THREE, board
 from tests.support.teams import make_team
 from voice_host.game.pieces import Phrase
-from voice_host.messages.events import PawnsPlaced, SetUp
+from voice_host.messages.events import Drawn, PawnsPlaced, SetUp
 
 SIX = (make_team("Owls", ("Ann", "Bob", "Ed")), make_team("Foxes", ("Cy", "Di", "Flo")))
 WORDS = [Phrase(word) for word in ("aardvark", "bagpipes", "cormorant", "dulcimer", "eggplant", "flamingo")]
@@ -150,7 +151,7 @@ def test_the_form_through_an_evening_of_three_teams(evening, new_page):
 
 def test_three_replace_one_of_them_and_are_warned_of_a_fourth(evening, new_page):
     e = evening(teams=THREE)
-    window = e.open(new_page(), "card")
+    window, di = e.open(new_page(), "card"), e.open(new_page(*PHONE), "join")
     e.post(PawnsPlaced({e.table.game.teams[n].id: n + 1 for n in range(3)}, e.table.scene.step))
     open_form(e, window)
     window.get_by_role("button", name="Remove Bob").click()
@@ -166,6 +167,13 @@ def test_three_replace_one_of_them_and_are_warned_of_a_fourth(evening, new_page)
     e.press(window, "no")
     e.until(lambda: not text(window, ".question"))
     assert e.table.positions == {"Ann": 1, "Marta": 2, "Cy": 3}
+
+    ask_to_join(di, "Di")
+    e.press(window, "no")
+    e.until(lambda: text(di, ".refusal") == EN["join_refused"])
+    di.get_by_role("button", name="Join the game").click()
+    e.press(window, "yes")
+    e.until(lambda: "Di" in text(di, "#you"))
 
 
 def ask_to_join(phone, name):
@@ -226,3 +234,26 @@ def test_seats_and_newcomers_from_the_set_up_to_the_finish(evening, new_page):
     e.until(lambda: "Zed" in text(three, "#you") and text(table, "#recap"))
     assert e.table.state == "finished"
     assert "Zed" not in text(table, "#recap") + text(three, "#recap") + str(e.table.teams)
+
+
+def test_a_restart_keeps_the_buttons_of_the_claim_and_the_drawing_for_an_undo(evening, new_page):
+    e = evening(OPEN)
+    table, ann = e.open(new_page(), "table"), e.seat(new_page(*PHONE), "Ann")
+    e.say("three", "one", "ready")
+    e.until(lambda: centre(ann, ".mine .paper"))
+    line(ann, -90, -60, -30)
+    e.until(lambda: centre(table, ".ink path"))
+    e.say("accept", "accept")
+    e.reach("claiming", ann)
+    e.until(lambda: e.posted(Drawn))
+    e.restart()
+    e.until(lambda: not text(ann, "#link") and centre(ann, '[name="claim 1"]'))
+    e.until(lambda: not text(table, "#link") and centre(table, "#easel .ink path"))
+    e.press(ann, "claim 1")
+    e.reach("choosing_deck", table)
+    assert e.table.positions["Foxes"] == 4
+    e.restart()
+    e.until(lambda: centre(table, "[name=undo]"))
+    expect(table.locator(".ink path")).to_have_count(0)
+    e.press(table, "undo")
+    e.until(lambda: centre(table, "#easel .ink path"))

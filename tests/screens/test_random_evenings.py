@@ -12,8 +12,7 @@ from tests.support.table import board
 from tests.support.teams import make_team
 from voice_host.game.pieces import Phrase
 from voice_host.game.teams import players_of
-from voice_host.messages.events import Heard
-from voice_host.messages.intents import Command, Intent
+from voice_host.messages.intents import Command
 
 TEAMS = (make_team("Owls", ("Ann", "Bob", "Ed")), make_team("Foxes", ("Cy", "Di", "Flo")))
 STEMS = ("Mart", "Paul", "Robert", "Carl", "Albert", "Luc", "Marcel", "Claud")
@@ -57,10 +56,6 @@ class Party:
     def players(self):
         return {player.id: player.name for player in players_of(self.e.table.scene.party)}
 
-    def give(self, command, **more):
-        now = self.e.table.host.evening.now
-        self.e.post(Heard("", now, now, intent=Intent(command, addressed=True, **more)))
-
     def play(self):
         scene = self.e.table.scene
         answers = [one for one in scene.buttons if one.main and one.command is not Command.NEW_CARD]
@@ -68,7 +63,7 @@ class Party:
         if scene.state == "confirming" and scene.turn.outcome:
             self.e.wait(3)
         else:
-            self.give(button.command, value=button.value)
+            self.e.give(button.command, button.value)
 
     def join(self):
         page, name = self.chance.choice(self.free_phones()), next(self.names)
@@ -81,19 +76,19 @@ class Party:
     def leave(self):
         teams = self.e.table.scene.party
         spare = [player for team in teams if len(team.ids) > 2 for player in team.ids]
-        self.give(Command.LEAVE, players=(next((one for one in spare if one in self.holders.values()), spare[0]),))
+        self.e.give(Command.LEAVE, players=(next((one for one in spare if one in self.holders.values()), spare[0]),))
 
     def rename(self):
-        self.give(Command.RENAME, players=(self.chance.choice([*self.players]),), names=(next(self.names),))
+        self.e.give(Command.RENAME, players=(self.chance.choice([*self.players]),), names=(next(self.names),))
 
     def swap(self):
-        self.give(Command.SWAP, players=tuple(self.chance.choice(team.ids) for team in self.e.table.scene.party))
+        self.e.give(Command.SWAP, players=tuple(self.chance.choice(team.ids) for team in self.e.table.scene.party))
 
     def reload(self):
         self.chance.choice([self.window, *self.taps]).reload()
 
     def undo(self):
-        self.give(Command.UNDO)
+        self.e.give(Command.UNDO)
 
     def restart(self):
         self.e.restart(killed=self.chance.random() < 0.5)

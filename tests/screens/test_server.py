@@ -14,8 +14,9 @@ import segno
 from tests.screens.remote import PATIENCE, Room, origin_of, run, until
 from tests.screens.scenes import scene, strings
 from tests.support.teams import id_of
+from voice_host.game.own_cards import MOST_OWN_CARDS
 from voice_host.game.pieces import State
-from voice_host.messages.events import Tapped
+from voice_host.messages.events import CardWritten, Tapped
 from voice_host.screens import address, limits
 from voice_host.screens.server import Screens
 from voice_host.system.errors import BadInput
@@ -159,6 +160,7 @@ async def test_a_pen_s_posts_need_no_new_connections(screens, monkeypatch):
         assert {await phone.post("") for _ in range(40)} == {204}
 
 
+CHOICES = {"box": False, "modes": ["draw"], "themes": [], "needs": []}
 BAD_MESSAGES = [
     " ",
     b"\xff",
@@ -177,8 +179,27 @@ BAD_MESSAGES = [
     '{"type": "set_up", "teams": [], "strictness": "normal", "pace": 0, "hourglass": 0}',
     '{"type": "set_up", "teams": [[null, "", "Ann"]], "strictness": "normal", "pace": 0}',
     '{"type": "set_up", "teams": [], "strictness": "lax", "pace": 0}',
+    '{"type": "set_up", "teams": [[null, "", 100]], "strictness": "normal", "pace": 0}',
+    *(
+        json.dumps({"type": "set_up", "teams": [], "strictness": "normal", "pace": 0, "choices": CHOICES | wrong})
+        for wrong in ({"modes": []}, {"modes": ["sing"]}, {"themes": [3]}, {"needs": [["Ann", ["tall"]]]})
+    ),
+    '{"type": "card", "text": ["kettle"], "author": null, "keep": false}',
     json.dumps({"type": "free", "player": "x" * limits.POST_BYTES}),
 ]
+
+
+@run
+async def test_a_phone_writes_cards_only_in_its_own_name_and_up_to_the_limit(screens, events):
+    async with Room(screens.urls) as room:
+        cy = await room.seat("Cy")
+        await cy.send("card", text="kettle", author=id_of("Ann"), keep=False)
+        await cy.sees(receipt={"number": 1, "problem": None})
+        screens.show(scene(State.CHOOSING_DECK, own_cards=MOST_OWN_CARDS))
+        await cy.sees(own_cards=MOST_OWN_CARDS)
+        await cy.send("card", text="teapot", author=None, keep=False)
+        await cy.sees(receipt={"number": 2, "problem": "too_many"})
+    assert [event for event in events if isinstance(event, CardWritten)] == [CardWritten("kettle", id_of("Cy"))]
 
 
 @run

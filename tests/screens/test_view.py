@@ -5,7 +5,7 @@ import pytest
 
 from tests.screens.scenes import PHRASE, TEAMS, played, scene, secret
 from tests.support.teams import id_of, make_team
-from voice_host.game.pieces import Mode, State
+from voice_host.game.pieces import Agreement, Mode, Need, State
 from voice_host.messages.scene import Printed
 from voice_host.screens.view import CARD_WINDOW, TABLE, buttons, may_draw, phone, view
 
@@ -101,6 +101,14 @@ def test_the_pad_is_for_the_demonstrator_while_the_sand_runs():
 def test_a_phrase_is_public_after_its_ruling():
     for state in (State.CHOOSING_DECK, State.FINISHED):
         assert sees(scene(state, played=(played(PHRASE),)), BOB)
+
+
+def test_the_card_is_spoken_only_to_a_reader_who_needs_that():
+    needs = tuple((id_of(name), Need.CANNOT_SEE) for name in ("Ann", "Bob", "Cy"))
+    card = replace(secret(), phrases=(Printed("kettle", Mode.DESCRIBE, False, "czajnik"),), aloud=("Kettle.",))
+    now = scene(State.PERFORMING, secret=card, agreement=Agreement(needs=needs))
+    roles = [TABLE, CARD_WINDOW, *(phone(id_of(name)) for name in ("Ann", "Bob", "Cy", "Di"))]
+    assert [view(now, role)["aloud"] for role in roles] == [[], [], ["Kettle. czajnik"], [], ["Kettle."], []]
 
 
 def test_only_the_demonstrator_gets_the_hint():

@@ -3,11 +3,13 @@
 import asyncio
 import time
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
+from voice_host.game.own_cards import card_problem
 from voice_host.game.pieces import PlayerId
-from voice_host.messages.events import CardShown, Joined, PawnsPlaced, Post, SetUp, Tapped
+from voice_host.game.teams import players_of
+from voice_host.messages.events import CardShown, CardWritten, Joined, PawnsPlaced, Post, SetUp, Tapped
 from voice_host.messages.scene import Scene
 from voice_host.screens import limits
 from voice_host.screens.drawing import Drawing
@@ -34,6 +36,7 @@ class Client:
     level: float | None = None
     confirmed: int | None = None  # the viewing that it last said it shows
     owes_since: float | None = None  # that word on a later one
+    receipt: View | None = None  # for the last card that was typed on it
     actions: limits.Allowance = field(default_factory=lambda: limits.Allowance(*limits.ACTIONS))
 
 
@@ -110,12 +113,16 @@ class Hub:
             case Tapped(command, value, step) if step == scene.step:
                 if any((button.command, button.value) == (command, value) for button in buttons(scene, role)):
                     self._post(message)
+            case SetUp(choices=choices) if choices and not set(choices.themes) <= dict(scene.themes).keys():
+                pass
             case SetUp() | PawnsPlaced() if shared and scene.changeable:
                 self._post(message)
-            case Shown(viewing):
+            case CardWritten() if not scene.leaving:
+                self._take_card(scene, client, message)
+            case Shown(viewing, withheld):
                 client.owes_since = None
                 self.check_presence()
-                if viewing == client.has.get("viewing") != client.confirmed:
+                if not withheld and viewing == client.has.get("viewing") != client.confirmed:
                     client.confirmed = viewing
                     self._post(CardShown(viewing, role.player))
             case Sit() | Joined() | Withdraw() if client.device is not None:
@@ -139,7 +146,7 @@ class Hub:
         news: dict[str, Any] = {}
         if self._scene is not None and client.edition != self._edition:
             client.edition = self._edition
-            fresh = view(self._scene, self._role(client)) | {"seats": self._seating(client)}
+            fresh = view(self._scene, self._role(client)) | {"seats": self._seating(client), "receipt": client.receipt}
             changes = {
                 key: new for key, new in fresh.items() if key not in client.has or _differs(client.has[key], new)
             }
@@ -161,6 +168,15 @@ class Hub:
 
     def _role(self, client: Client) -> Role:
         return Role(client.screen) if client.device is None else self._seats.role(client.device)
+
+    def _take_card(self, scene: Scene, client: Client, card: CardWritten) -> None:
+        """A refusal is for its writer's screen alone. A phone with a seat writes only in its own name."""
+        if not (problem := card_problem(card.text, scene.own_cards)):
+            named = card.author if any(player.id == card.author for player in players_of(scene.party)) else None
+            self._post(replace(card, author=self._role(client).player or named))
+        client.receipt = {"number": client.receipt["number"] + 1 if client.receipt else 1, "problem": problem}
+        client.edition = -1
+        client.stale.set()
 
     def _seating(self, client: Client) -> dict[str, Any]:
         seats = self._seats

@@ -8,7 +8,7 @@ MESSAGES = (60, 200)  # a second, and at once: a pad sends 30 a second, and Wi-F
 ACTIONS = (5, 20)  # of those, the ones that make work for the host or for every screen
 SOUND_BYTES = 32_000  # in a POST, which is one second
 SOUND = (12, 30)  # from one seat: tenths of a second of sound, a second and at once. A POST counts as at least one
-NEW_CONNECTIONS = (30, 120)  # from one address on the network; a page load takes about 40
+NEW_CONNECTIONS = (30, 120)  # from one address on the network
 
 CONNECTIONS_FROM_ONE_ADDRESS = 16
 CONNECTIONS_FROM_THE_NETWORK = 128

@@ -4,9 +4,9 @@ import json
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
-from voice_host.game.pieces import LONGEST_GAME, LONGEST_HOURGLASS, PlayerId, Strictness, TeamId
-from voice_host.game.teams import LONGEST_NAME
-from voice_host.messages.events import FormTeam, Joined, PawnsPlaced, SetUp, Tapped
+from voice_host.game.pieces import LONGEST_GAME, LONGEST_HOURGLASS, Mode, Need, PlayerId, Strictness, TeamId
+from voice_host.game.teams import LONGEST_NAME, MOST_IN_CLASS
+from voice_host.messages.events import CardWritten, FormChoices, FormTeam, Joined, PawnsPlaced, SetUp, Tapped
 from voice_host.messages.intents import Command
 from voice_host.screens.pad import PENS, SIDE, Piece
 
@@ -43,6 +43,7 @@ class Ink:
 @dataclass(frozen=True)
 class Shown:
     viewing: int
+    withheld: bool = False  # the page has the card, and has yet to speak it
 
 
 @dataclass(frozen=True)
@@ -50,7 +51,7 @@ class Withdraw:
     """A newcomer no longer wants to join."""
 
 
-Message = Tapped | SetUp | PawnsPlaced | Joined | Withdraw | Sit | Free | Ink | Erase | Shown
+Message = Tapped | SetUp | CardWritten | PawnsPlaced | Joined | Withdraw | Sit | Free | Ink | Erase | Shown
 
 
 def parse(line: bytes) -> Message:
@@ -66,6 +67,8 @@ def _message(sent: Any) -> Message:
             return Tapped(Command(_a(str, command)), None if value is None else _a(int, value), _a(int, step))
         case {"type": "set_up"}:
             return _form(sent)
+        case {"type": "card", "text": text, "author": author, "keep": keep}:
+            return CardWritten(_a(str, text), None if author is None else PlayerId(_id(author)), _a(bool, keep))
         case {"type": "place", "pawns": list(pawns), "step": step}:
             return PawnsPlaced(dict(map(_pawn, pawns)), _a(int, step))
         case {"type": "join", "player": player, "team": team} if 0 < len(_name(player)) <= LONGEST_NAME:
@@ -73,7 +76,7 @@ def _message(sent: Any) -> Message:
         case {"type": "withdraw"}:
             return Withdraw()
         case {"type": "shown", "viewing": viewing}:
-            return Shown(_a(int, viewing))
+            return Shown(_a(int, viewing), _a(bool, sent.get("withheld", False)))
         case {"type": "sit", "player": player}:
             return Sit(PlayerId(_id(player)))
         case {"type": "free", "player": player}:
@@ -94,7 +97,30 @@ def _form(sent: dict[str, Any]) -> SetUp:
         hourglass=None if hourglass is None else float(_within(hourglass, 1, LONGEST_HOURGLASS)),
         minutes=None if minutes is None else _within(minutes, 0, LONGEST_GAME),
         players_before=None if before is None else frozenset(PlayerId(_id(player)) for player in _a(list, before)),
+        choices=_choices(sent.get("choices")),
     )
+
+
+def _choices(sent: Any) -> FormChoices | None:
+    match sent:
+        case None:
+            return None
+        case {"box": box, "modes": [_, *_] as modes, "themes": list(themes), "needs": list(needs)}:
+            played = {Mode(_a(str, mode)) for mode in modes}
+            return FormChoices(
+                _a(bool, box),
+                tuple(mode for mode in Mode if mode in played),
+                tuple(dict.fromkeys(_a(str, theme) for theme in themes)),
+                tuple(need for player in needs for need in _needs(player)),
+            )
+    raise Malformed
+
+
+def _needs(sent: Any) -> list[tuple[str, Need]]:
+    match sent:
+        case [name, list(needs)] if _name(name):
+            return [(_name(name)[:LONGEST_NAME], Need(_a(str, need))) for need in needs]
+    raise Malformed
 
 
 def _piece(sent: Any) -> Piece:
@@ -116,6 +142,10 @@ def _pawn(sent: Any) -> tuple[TeamId, int]:
 
 def _team(sent: Any) -> FormTeam:
     match sent:
+        case [team, name, int(crowd)]:
+            return FormTeam(
+                _name(name), (), None if team is None else TeamId(_id(team)), _within(crowd, 1, MOST_IN_CLASS)
+            )
         case [team, name, list(players)]:
             return FormTeam(_name(name), tuple(map(_player, players)), None if team is None else TeamId(_id(team)))
     raise Malformed

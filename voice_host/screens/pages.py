@@ -8,12 +8,14 @@ from importlib.resources import files
 from string import Template
 from typing import Any
 
+from voice_host.game.own_cards import LONGEST_CARD, MOST_OWN_CARDS, MOST_WORDS_ON_CARD
 from voice_host.screens.bundles import bundled
 from voice_host.screens.view import Screen
 
 _STATIC = files("voice_host.screens") / "static"
 _TYPES = {"js": "text/javascript", "css": "text/css", "svg": "image/svg+xml"}
-_BUNDLED = ("table.js", "table-page.css", "phone.js")
+_BUNDLED = ("table.js", "table-page.css", "phone.js", "phone-page.css")
+_CARD_LIMITS = {"letters": LONGEST_CARD, "words": MOST_WORDS_ON_CARD, "cards": MOST_OWN_CARDS}
 
 
 def static_files() -> dict[str, tuple[bytes, str]]:
@@ -33,6 +35,7 @@ def static_text(name: str) -> str:
 
 def page(screen: Screen, language_code: str, settings: Mapping[str, Any]) -> tuple[str, str]:
     """The page, and an edition that changes with its settings."""
+    settings = {**settings, "card_limits": _CARD_LIMITS}
     edition = hashlib.sha256(json.dumps(settings, default=dict).encode()).hexdigest()[:16]
     data = json.dumps({"screen": screen, "edition": edition, **settings}, default=dict).replace("<", "\\u003c")
     template = Template(static_text("phone.html" if screen is Screen.PHONE else "table.html"))

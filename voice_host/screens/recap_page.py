@@ -8,6 +8,7 @@ from xml.etree.ElementTree import Element, tostring
 
 from voice_host.game.awards import whole_seconds
 from voice_host.game.pieces import Step
+from voice_host.game.teams import play_together
 from voice_host.messages.scene import Played, Scene
 from voice_host.screens.pad import SIDE
 from voice_host.screens.pages import static_text
@@ -24,7 +25,8 @@ _Texts = Mapping[str, str]
 def recap_page(scene: Scene, language: Language) -> str:
     texts = {key: text for key, text in language.screens.items() if isinstance(text, str)}
     names = " · ".join(team.name for team in scene.winners)
-    lead = _tag("p", texts["winners" if len(scene.winners) > 1 else "winner"]) if names else None
+    title = "result" if play_together(scene.teams) else "winners" if len(scene.winners) > 1 else "winner"
+    lead = _tag("p", texts[title]) if names else None
     awards = [_tag("li", _tag("h2", award.title), _words("p", award.text)) for award in scene.awards]
     head = _tag(
         "head",
@@ -53,7 +55,8 @@ def _standings(scene: Scene, texts: _Texts) -> Element:
         team, position = scene.teams[index], scene.positions[index]
         rank = 1 + sum(other > position for other in scene.positions)
         place = texts[{0: "start", scene.board.finish: "finish"}.get(position, "field")].format(position=position)
-        players = None if team.names == (team.name,) else _words("small.name", ", ".join(team.names))
+        who = texts["crowd"].format(count=team.crowd) if team.crowd else ", ".join(team.names)
+        players = None if who == team.name else _words("small.name", who)
         about = _tag("div", _words("h2.name", team.name), _tag("p", place), players)
         rows.append(_tag("li", _tag("b.rank", f"{rank}."), _pawn(index), about, data_team=str(index)))
     return _tag("ol.standings", *rows, aria_label=texts["standings"])
@@ -67,15 +70,17 @@ def _round(scene: Scene, played: Played, number: int, texts: _Texts) -> Element:
     story = _tag(
         "div.story",
         _tag("small", texts["round_number"].format(number=number)),
-        _words("h3", played.phrase) if played.phrase else None,
+        _words("h2", played.phrase or texts["box_card"]),
         _words("p.name", played.demonstrator),
         _words("p.name", credit) if credit else None,
         _tag("p.result", outcome, seconds, *(_move(step, place_of(scene, step.team)) for step in played.steps)),
     )
-    picture = _tag("div.emblem", texts[played.mode] if played.mode else None)
+    picture = _tag("div.emblem", texts[played.mode or "any_mode"])
     if strokes := _strokes(played.drawing):
         paper = _tag("rect", width=str(SIDE), height=str(SIDE), rx="30")
-        sheet = _tag("svg.sheet", paper, *strokes, viewBox=f"0 0 {SIDE} {SIDE}", aria_label=texts["drawing"])
+        sheet = _tag(
+            "svg.sheet", paper, *strokes, viewBox=f"0 0 {SIDE} {SIDE}", role="img", aria_label=texts["drawing"]
+        )
         picture = _tag("details.drawing", _tag("summary", sheet, _tag("b", played.phrase), title=texts["enlarge"]))
     red = {"data_open": ""} if played.open else {}
     return _tag("li.round", picture, story, data_mode=played.mode or "", **red)
@@ -89,7 +94,7 @@ def _move(step: Step, place: int | None) -> Element | None:
 
 def _pawn(team: int) -> Element:
     figure = _tag("g.figure", _tag("path.body", d=_PAWN), _tag("text", str(team + 1), y="-11"), data_team=str(team))
-    return _tag("svg.pawn", figure, viewBox="-40 -108 80 118")
+    return _tag("svg.pawn", figure, viewBox="-40 -108 80 118", aria_hidden="true")
 
 
 def _strokes(drawing: str | None) -> list[Element]:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from enum import StrEnum
 
 from voice_host.game.pieces import Player, PlayerId, TeamId, Teams
-from voice_host.game.teams import MOST_PLAYERS, name_key, name_problem, players_of
+from voice_host.game.teams import MOST_PLAYERS, is_class, name_key, name_problem, players_of
 from voice_host.messages.events import Joined
 from voice_host.screens.view import Role, phone
 
@@ -101,7 +101,7 @@ class Seats:
         return [replace(seat, late=False) for seat in self._seats]
 
     def may_join(self, device: Visitor) -> bool:
-        return len(players_of(self._teams)) < MOST_PLAYERS and not self._held_by(device)
+        return len(players_of(self._teams)) < MOST_PLAYERS and not is_class(self._teams) and not self._held_by(device)
 
     def ask_to_join(self, device: Visitor, wish: Joined) -> None:
         self.withdraw(device)

@@ -6,6 +6,7 @@ from typing import Any
 
 from voice_host.game.awards import whole_seconds
 from voice_host.game.pieces import Colour, Mode, Outcome, PlayerId, State, Team, TeamId, Teams
+from voice_host.game.teams import play_together
 from voice_host.messages.intents import Command
 from voice_host.messages.scene import Button, Played, Sand, Scene
 
@@ -50,6 +51,7 @@ _FIELDS = {colour: (colour.value, colour.mode.value) for colour in Colour}
 _ANSWERS = frozenset({Command.YES, Command.NO})
 _RULING = frozenset({Command.ACCEPT, Command.FOUL, Command.REJECT})
 _DEMONSTRATING = frozenset({Command.DECK, Command.PHRASE, Command.READY, Command.NEW_CARD, Command.GIVE_UP})
+_OF_THE_BOX = frozenset({Command.RED, Command.NAME_MODE})
 _CLAIMING = frozenset({Command.CLAIM, Command.NOBODY})
 
 
@@ -67,9 +69,11 @@ def view(scene: Scene, role: Role) -> View:
         "positions": list(scene.positions),
         "colours": list(scene.colours),
         "alone": _alone(scene),
+        "together": play_together(scene.teams),
         "turn": _turn(scene),
         "you": _you(scene, role),
         "card": _card(scene, role),
+        "aloud": _aloud(scene, role),
         "viewing": scene.secret.viewing or None if scene.secret and _sees_card(scene, role) else None,
         "slips": _slips(scene, role),
         "talk": scene.secret.talk if scene.secret and _judges_card(scene, role) else None,
@@ -80,6 +84,9 @@ def view(scene: Scene, role: Role) -> View:
         "buttons": [asdict(button) | _effect(scene, button) for button in buttons(scene, role)],
         "changeable": scene.changeable,
         "forms_asked": scene.forms_asked if shared else 0,
+        "themes": [list(theme) for theme in scene.themes] if shared else [],
+        "own_cards": scene.own_cards,
+        "cards_asked": scene.cards_asked,
         "may_draw": may_draw(scene, role),
         "subtitle": scene.subtitle,
         "question": scene.question,
@@ -92,6 +99,7 @@ def view(scene: Scene, role: Role) -> View:
         "over": finished,
         "recap": [_round(scene, played) | {"drawing": played.drawing} for played in scene.played] if finished else [],
         "winners": [place_of(scene, team.id) for team in scene.winners],
+        "record": scene.record if finished else "",
         "tally": list(scene.tally) if finished else [],
         "awards": [{"title": award.title, "text": award.text} for award in scene.awards] if finished else [],
     }
@@ -126,10 +134,10 @@ def buttons(scene: Scene, role: Role) -> tuple[Button, ...]:
     allowed: frozenset[Command] = frozenset()
     judged = scene.state in _JUDGED
     match duty(scene, role):
-        case Duty.DEMONSTRATOR if _open(scene):
-            allowed = _DEMONSTRATING | _RULING | _CLAIMING | _ANSWERS
+        case Duty.DEMONSTRATOR if _open(scene) or play_together(scene.teams):
+            allowed = _DEMONSTRATING | _OF_THE_BOX | _RULING | _CLAIMING | _ANSWERS
         case Duty.DEMONSTRATOR:
-            allowed = _DEMONSTRATING if judged else _DEMONSTRATING | _ANSWERS
+            allowed = _DEMONSTRATING | _OF_THE_BOX | (frozenset() if judged else _ANSWERS)
         case Duty.JUDGE if judged:
             allowed = _RULING | _ANSWERS
     if scene.turn and scene.turn.guesser and _open(scene) and duty(scene, role) is not Duty.ONLOOKER:
@@ -160,7 +168,7 @@ def _effect(scene: Scene, button: Button) -> View:
 
 
 def _alone(scene: Scene) -> bool:
-    return bool(scene.teams) and all(len(team.players) == 1 for team in scene.teams)
+    return bool(scene.teams) and all(len(team.players) == 1 and not team.crowd for team in scene.teams)
 
 
 def _open(scene: Scene) -> bool:
@@ -172,7 +180,7 @@ def _open(scene: Scene) -> bool:
 
 
 def _teams(teams: Teams) -> list[View]:
-    return [{"id": team.id, "name": team.name, "players": list(map(asdict, team.players))} for team in teams]
+    return [asdict(team) | {"players": list(map(asdict, team.players)), "crowd": team.crowd} for team in teams]
 
 
 def _team_of(scene: Scene, player: PlayerId | None) -> Team | None:
@@ -215,6 +223,13 @@ def _card(scene: Scene, role: Role) -> list[View] | None:
         return None
     judging = duty(scene, role) is Duty.JUDGE or (role.screen is Screen.CARD and scene.state is State.SHOWING)
     return [asdict(replace(printed, hint="") if judging else printed) for printed in scene.secret.phrases]
+
+
+def _aloud(scene: Scene, role: Role) -> list[str]:
+    card = _card(scene, role)
+    if not (scene.secret and card and role.player and scene.agreement.listens(role.player)):
+        return []
+    return [f"{said} {printed['hint']}".strip() for said, printed in zip(scene.secret.aloud, card, strict=True)]
 
 
 def _slips(scene: Scene, role: Role) -> list[str]:

@@ -3,7 +3,7 @@
 import { html, t } from "./dom.js";
 import "./keys.js";
 import { send } from "./link.js";
-import { pawn, symbol } from "./pieces.js";
+import { MODES, pawn, symbol } from "./pieces.js";
 
 const KEYS = {
   accept: "a",
@@ -35,6 +35,7 @@ const KEYS = {
   quieter: "-",
   yes: "y",
   no: "n",
+  red: "!",
 };
 const NUMBERED = ["deck", "phrase", "players"];
 const SYMBOLS = { accept: "guessed", foul: "foul", reject: "undo" };
@@ -44,7 +45,7 @@ let current = { buttons: [], step: null };
 
 function keyOf({ command, value }) {
   if (command in KEYS) return KEYS[command];
-  if (command === "claim") return String(value + 1);
+  if (command === "claim" || command === "name_mode") return String(value + 1);
   if (NUMBERED.includes(command)) return String(value);
   // The choices of any other question count from 1, unless the digits have a meaning already.
   const choices = current.buttons.filter((one) => (one.main || one.command === "teams") && !(one.command in KEYS));
@@ -86,7 +87,7 @@ export function openQuestion(view) {
       "div.question",
       { "data-long": text.length > 16 },
       html("p", { role: "status" }, text),
-      html("nav", {}, buttons),
+      html("span.replies", {}, buttons),
     )
   );
 }
@@ -100,12 +101,14 @@ function wording({ effect, overrules, label }, words) {
 
 export function buttonFor(button, words = button.label) {
   const { command, effect, overrules } = button;
+  const mode = command === "name_mode" && MODES[button.value];
   const [key, sign] = [keyOf(button), effect ? EFFECT_SYMBOLS[effect] : SYMBOLS[command]];
   return html(
     button.main ? "button.answer" : "button.command",
-    { ...acting(button), "data-effect": effect, "data-overrules": overrules },
+    { ...acting(button), "data-effect": effect, "data-overrules": overrules, "data-mode": mode },
     command === "claim" && pawn(button.value),
     sign && symbol(sign),
+    mode && symbol(mode),
     wording(button, words),
     command === "deck" && html("small", {}, t(`deck_${button.value}`)),
     key && key !== button.label && keySign(key),

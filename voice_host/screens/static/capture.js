@@ -83,6 +83,7 @@ export function capture(onState, onLevel) {
       const peak = samples.reduce((most, sample) => Math.max(most, Math.abs(sample)), 0);
       if (peak) soundAt = performance.now();
       onLevel(Math.sqrt(peak / 32768));
+      if (window.speechSynthesis?.speaking) samples.fill(0); // the phone is telling its owner the phrase
       send({ number: first + number, samples });
     };
     // Safari runs only what leads to the speaker. The worklet's output is silence.

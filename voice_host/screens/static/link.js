@@ -9,6 +9,7 @@ const RETRY_MS = [200, 500, 1000, 2000];
 // The pad stays, because ink is sent later.
 const CUT_OFF = {
   card: null,
+  aloud: [],
   viewing: null,
   slips: [],
   talk: null,
@@ -38,8 +39,11 @@ async function knock() {
   return answer?.status ?? null;
 }
 
-/** With `sleeps`, a hidden page hangs up, so that the host knows that this phone shows nothing. */
-export function connect({ onView, onInk, onLevel, sleeps = false }) {
+/**
+ * With `sleeps`, a hidden page hangs up, so that the host knows that this phone shows nothing.
+ * `withheld` tells whether the page has yet to give its card to its reader.
+ */
+export function connect({ onView, onInk, onLevel, sleeps = false, withheld = () => false }) {
   if (!byId("too-old").hidden) return;
   let view = null;
   let failures = 0;
@@ -106,7 +110,7 @@ export function connect({ onView, onInk, onLevel, sleeps = false }) {
     if ("level" in news) onLevel(news.level);
     // A page that cannot be seen gets no frame, and so does not confirm the card.
     const viewing = news.view?.viewing;
-    if (viewing) requestAnimationFrame(() => send({ type: "shown", viewing }));
+    if (viewing) requestAnimationFrame(() => send({ type: "shown", viewing, withheld: withheld() }));
     dismissed = Boolean(news.goodbye);
     if (dismissed) lost();
   }

@@ -6,9 +6,12 @@ import { pawn } from "./pieces.js";
 import { nameInput, sameName, typed } from "./names.js";
 
 function seatList(teams, offered, alone) {
-  const seat = ({ id, name }) => {
-    const attributes = { name: `sit ${name}`, disabled: !offered.includes(id) };
-    return html("button.sit", { ...attributes, onclick: () => send({ type: "sit", player: id }) }, name);
+  const nameless = teams.some(({ crowd }) => crowd);
+  const seat = ({ id, name, crowd }) => {
+    const label = crowd > 0 && `${t("team_phone")}: ${teams.find(({ players }) => players[0].id === id).name}`;
+    const attributes = { name: `sit ${name}`, disabled: !offered.includes(id), "aria-label": label };
+    const sit = () => send({ type: "sit", player: id });
+    return html("button.sit", { ...attributes, onclick: sit }, crowd ? t("team_phone") : name);
   };
   const team = ({ name, players }, index) =>
     html(
@@ -18,21 +21,22 @@ function seatList(teams, offered, alone) {
       players.map(seat),
     );
   return [
-    html("h1", {}, t("who_are_you")),
-    html("p", {}, t(teams.length ? "pick_name" : "no_teams_yet")),
+    html("h1", {}, t(nameless ? "which_team" : "who_are_you")),
+    html("p", {}, t(!teams.length ? "no_teams_yet" : nameless ? "pick_team" : "pick_name")),
     teams.map(team),
     teams.some(({ players }) => players.some(({ id }) => !offered.includes(id))) &&
       html("p.hint", {}, t("no_free_seat")),
   ];
 }
 
-export function createLobby(box) {
+export function createLobby(box, writeButton) {
   let names = [];
   const input = nameInput("newcomer", t("your_name"));
   const [list, choices, waiting, said] = [html("div"), html("div"), html("div.waiting"), html("p.hint")];
+  for (const part of [waiting, said]) part.setAttribute("aria-live", "polite");
   const form = html("form", { onsubmit: join, oninput: check }, html("h2", {}, t("new_here")), input, choices);
   const refused = html("p.refusal", { role: "alert" });
-  fill(box, list, refused, form, waiting, said);
+  fill(box, list, refused, form, waiting, said, writeButton);
 
   function check() {
     const used = names.some((name) => sameName(name, typed(input)));
@@ -55,7 +59,7 @@ export function createLobby(box) {
     refill(list, seatList(teams, offered, alone));
     const team = ({ id, name }, index) =>
       html("button.sit", { name: `join ${index}`, value: id, "data-team": index }, t("join_team", { team: name }));
-    const choice = !alone && teams.length > 0;
+    const choice = !alone && teams.length > 1;
     // The first is the one that the keyboard's Enter presses.
     refill(
       choices,
@@ -76,6 +80,7 @@ export function createLobby(box) {
   return (view) => {
     box.hidden = Boolean(view.you);
     if (!view.you) showSeats(view.party, view.seats, view.alone);
-    said.textContent = view.you ? "" : view.question || (view.seats.waiting || view.seats.refusal === "join_refused" ? view.subtitle : "");
+    const spokenTo = view.seats.waiting || view.seats.refusal === "join_refused";
+    said.textContent = view.you ? "" : view.question || (spokenTo ? view.subtitle : "");
   };
 }

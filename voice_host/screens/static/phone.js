@@ -1,5 +1,6 @@
 // A phone: first the list of free seats, then whatever its player's duty is in this turn.
 
+import { createAloud } from "./aloud.js";
 import { answersQuestion, buttonFor, openQuestion, useButtons } from "./buttons.js";
 import { showCard } from "./card.js";
 import { byId, fill, html, refill, t, whenChanged } from "./dom.js";
@@ -8,8 +9,10 @@ import { countdownBar, createClock, createHourglass } from "./hourglass.js";
 import { createLending } from "./lend.js";
 import { connect } from "./link.js";
 import { createLobby } from "./lobby.js";
+import { createOwnCards } from "./own-cards.js";
 import { createPad } from "./pad.js";
-import { fieldColour, labels, moves, outcomeMark, paintPawns, pawn, place, status, symbol } from "./pieces.js";
+import { fieldColour, labels, lastTitle, moves, outcomeMark, paintPawns, pawn } from "./pieces.js";
+import { phraseOf, place, status, symbol } from "./pieces.js";
 import { showRecap } from "./recap.js";
 import "./whole-words.js";
 
@@ -20,8 +23,12 @@ const hourglass = whenChanged(createHourglass(byId("sand")));
 const card = whenChanged((phrases) => showCard(byId("card"), phrases, view));
 const recap = whenChanged((shown) => showRecap(byId("recap"), shown, view));
 const clock = whenChanged(createClock(byId("clock")));
-const lobby = createLobby(byId("lobby"));
 const lending = createLending(byId("lend"));
+const aloud = createAloud(byId("aloud"), () => render(view));
+const ownCards = createOwnCards(byId("own-cards"));
+const writeButton = (name) => html("button.command", { name, onclick: ownCards.open }, symbol("cards"), t("own_cards"));
+const write = whenChanged((offered) => fill(byId("write"), offered && writeButton("own_cards")));
+const lobby = createLobby(byId("lobby"), writeButton("own_cards unseated"));
 
 const heading = whenChanged((you, turn, state) => {
   if (!you) return;
@@ -33,8 +40,12 @@ const heading = whenChanged((you, turn, state) => {
     html("span", {}, where),
   );
   fill(byId("you"), pawn(you.team), html("div", {}, html("b.name", {}, you.player), team));
-  if (view.over) return fill(byId("duty"));
   const playing = turn && state !== "setup";
+  // The heading that can be seen gives way to the pad. This one is always there, and is read out when it changes.
+  const news = view.over ? [t("standings")] : [t(you.duty), playing && turn.demonstrator, playing && status(view)];
+  const said = news.filter(Boolean).join(" · ");
+  if (byId("news").textContent !== said) byId("news").textContent = said;
+  if (view.over) return fill(byId("duty"));
   const doing = html("span", {}, playing && status(view));
   fill(
     byId("duty"),
@@ -44,10 +55,13 @@ const heading = whenChanged((you, turn, state) => {
   );
 });
 
-function advice({ you, state, turn, question }) {
+function advice({ you, state, turn, question, agreement }) {
   if (question || ["confirming", "claiming"].includes(state)) return null;
   if (you.late) return t("late_hint");
   if (state === "paused") return t("paused");
+  if (agreement.box && you.duty === "judge") return t("box_judge_hint");
+  if (agreement.box && you.duty === "demonstrator" && ["memorising", "showing"].includes(state))
+    return t(`box_${state}`, { deck: turn.deck });
   if (you.duty === "demonstrator" && state !== "choosing_deck") return turn.mode && t(`${turn.mode}_rule`);
   if (you.duty === "guesser" && state !== "performing") return t("guesser_waits");
   return t(`${you.duty}_hint`);
@@ -66,8 +80,8 @@ const idle = whenChanged((shown, you, state, last) => {
   if (!shown) return fill(byId("idle"));
   const sign = state === "paused" ? "pause" : you.duty === "judge" ? "eye" : (view.turn?.mode ?? "any");
   const reveal = () => [
-    html("p", {}, t("last_phrase")),
-    html("p.phrase", {}, last.phrase),
+    html("p", {}, lastTitle(last)),
+    html("p.phrase", {}, phraseOf(last)),
     html("p.result", {}, outcomeMark(last.outcome), moves(last.steps)),
   ];
   fill(
@@ -88,7 +102,7 @@ const slips = whenChanged((words, talk) => {
 });
 
 const answers = whenChanged((buttons, choosing) => {
-  const button = (one) => buttonFor({ ...one, main: true });
+  const button = (one) => buttonFor({ ...one, main: true }, one.command === "phrase" ? String(one.value) : one.label);
   const elsewhere = ["ready", choosing && "phrase"];
   const shown = buttons.filter((one) => !elsewhere.includes(one.command) && !answersQuestion(one, view));
   refill(byId("answers"), shown.map(button));
@@ -125,7 +139,9 @@ function render(fresh) {
   // Only "show card", which stops the sand, uncovers it again.
   const reminded = state === "performing" && Boolean(view.viewing);
   const reading = reminded || ["choosing_phrase", "memorising"].includes(state);
-  const covered = Boolean(view.card) && you.duty === "demonstrator" && !reading;
+  // Whoever has the card spoken cannot tell who else is looking at the screen.
+  const spoken = aloud.show(view);
+  const covered = Boolean(view.card) && (spoken || (you.duty === "demonstrator" && !reading));
   peeking &&= covered;
   const phrases = covered && !peeking ? null : view.card;
   useButtons(view);
@@ -143,15 +159,18 @@ function render(fresh) {
   question(view.question, view.no_screen, view.turn?.held, view.buttons);
   hourglass(view.sand, view.agreement.hourglass);
   card(phrases, view.countdown, view.buttons);
-  const nothingElse = Boolean(you) && !phrases && byId("easel").hidden && !view.over;
-  idle(nothingElse, you, state, view.last, view.turn, view.question);
+  const nothingElse = Boolean(you) && !phrases && !spoken && byId("easel").hidden && !view.over;
+  idle(nothingElse, you, state, view.last, view.turn, view.question, view.agreement);
   slips(view.slips, view.talk);
   peekButton(covered);
-  answers(view.buttons, phrases?.length > 1, view.question);
+  const free = !view.card && !view.buttons.some(({ command }) => command !== "deck");
+  ownCards.show(view, free);
+  write(free && !["performing", "confirming", "claiming"].includes(state) && document.body.dataset.link === "up");
+  answers(view.buttons, !spoken && phrases?.length > 1, view.question);
   recap(Boolean(you) && view.over, view.recap, view.awards, view.winners, view.positions);
   byId("subtitle").textContent = view.question.includes(view.subtitle) ? "" : view.subtitle;
   watchButtons(view.step);
 }
 
 document.title = t("title_phone");
-connect({ onView: render, onInk: pad.take, sleeps: true });
+connect({ onView: render, onInk: pad.take, sleeps: true, withheld: aloud.withheld });

@@ -2,6 +2,9 @@
 
 import { html, svg, t, whenChanged } from "./dom.js";
 
+export const MODES = ["draw", "describe", "mime"];
+export const NEEDS = ["child", "guess_only", "cannot_see", "cannot_read"];
+
 // Outlines on a grid of 24.
 export const SYMBOLS = {
   draw: "M3.5 20.5l1.3-5.3L16 4a2.8 2.8 0 0 1 4 4L8.8 19.2zM14 6l4 4M4.8 15.2l4 4",
@@ -17,6 +20,12 @@ export const SYMBOLS = {
   eye: "M2 12c5-9 15-9 20 0-5 9-15 9-20 0zM12 9.5a2.5 2.5 0 1 0 .01 0z",
   cup: "M7 3h10v6a5 5 0 0 1-10 0zM7 5H3c0 4 2 6 4.5 6M17 5h4c0 4-2 6-4.5 6M12 14v6M8 21h8",
   people: "M9 4.5a3 3 0 1 0 .01 0zM3 20c0-8 12-8 12 0M16 5c3.5 .5 3.5 5.5 0 6M18 14.5c2 1 3 3 3 5.5",
+  cards: "M9 3h10a1 1 0 0 1 1 1v13a1 1 0 0 1-1 1H9a1 1 0 0 1-1-1V4a1 1 0 0 1 1-1zM4 7v13a1 1 0 0 0 1 1h10",
+  listen: "M6 9a6 6 0 0 1 12 0c0 5-4 5-4.5 9a3.4 3.4 0 0 1-6.5.5M9.5 9.5a2.5 2.5 0 0 1 5-.5",
+  child: "M12 4a9 9 0 1 0 .01 0zM12 4c0-3 3-3 3-1.5M9 11v.5M15 11v.5M8.5 15.5c2 2.5 5 2.5 7 0",
+  guess_only: "M7.5 8a4.5 4.5 0 1 1 7 3.7c-1.7 1.1-2.5 1.9-2.5 3.8M12 20.5v.1",
+  cannot_see: "M2 12c5-9 15-9 20 0-5 9-15 9-20 0zM4 3l16 18",
+  cannot_read: "M4 9.5h3.5L13 5v14l-5.5-4.5H4zM17 8.5c2 2 2 5 0 7",
   pause: "M8 5v14M16 5v14",
   undo: "M8 4L3 9l5 5M3 9h12a5.5 5.5 0 0 1 0 11h-4",
   clear: "M4 6.5h16M9 6V3.5h6V6M6 7l1 13.5h10L18 7M10 11v6M14 11v6",
@@ -59,7 +68,20 @@ export function labels({ mode, deck, open }, colour) {
   ];
 }
 
-export const fieldColour = ({ board, positions, turn }) => board[positions[turn.team] - 1]?.[0];
+/** None where the turn has another mode than its field, as for a player who cannot see. */
+export function fieldColour({ board, positions, turn }) {
+  const [colour, mode] = board[positions[turn.team] - 1] ?? [];
+  return mode === turn.mode ? colour : undefined;
+}
+
+/** A card from the box has no phrase that the host knows. */
+export const phraseOf = ({ phrase }) => phrase ?? t("box_card");
+
+export const lastTitle = ({ phrase }) => t(phrase === null ? "last_round" : "last_phrase");
+
+/** A class has no names. */
+export const membersOf = ({ crowd, players }) =>
+  crowd ? t("crowd", { count: crowd }) : players.map(({ name }) => name).join(", ");
 
 export function place(position, board) {
   if (position === 0) return t("start");

@@ -2,7 +2,7 @@
 
 import { calm, fill, html, t } from "./dom.js";
 import { picture } from "./pad.js";
-import { moves, outcomeMark, pawn, place, symbol } from "./pieces.js";
+import { membersOf, moves, outcomeMark, pawn, phraseOf, place, symbol } from "./pieces.js";
 
 const PAGE_MS = 7000;
 const CONFETTI = ["yellow", "green", "blue", "purple", "orange", "pink"];
@@ -12,39 +12,41 @@ function enlargeable(sheet, phrase) {
   return html("details.drawing", {}, html("summary", { title: t("enlarge") }, sheet, html("b", {}, phrase)));
 }
 
-function standings({ teams, positions, board, alone, tally }) {
+function standings({ teams, positions, board, alone, together, tally }) {
   const order = teams.map((_, team) => team).sort((one, other) => positions[other] - positions[one]);
   const row = (team) =>
     html(
       "li",
       { "data-team": team },
-      html("b.rank", {}, `${positions.filter((position) => position > positions[team]).length + 1}.`),
+      !together && html("b.rank", {}, `${positions.filter((position) => position > positions[team]).length + 1}.`),
       pawn(team),
       html(
         "div",
         {},
         html("h2.name", {}, teams[team].name),
         html("p", {}, place(positions[team], board)),
-        tally.length > 0 && html("p.hint", {}, t("wins", { wins: tally[team] })),
-        !alone && html("small.name", {}, teams[team].players.map(({ name }) => name).join(", ")),
+        !together && tally.length > 0 && html("p.hint", {}, t("wins", { wins: tally[team] })),
+        !alone && html("small.name", {}, membersOf(teams[team])),
       ),
     );
   return html("ol.standings", { "aria-label": t("standings") }, order.map(row));
 }
 
 function round(played, number) {
-  const { phrase, mode, team, demonstrator, outcome, seconds, steps, drawing, rival, guesser } = played;
+  const phrase = phraseOf(played);
+  const { mode, team, demonstrator, outcome, seconds, steps, drawing, rival, guesser } = played;
   const credit = guesser ? t("named_guesser", { player: guesser }) : rival && t("guessed_by", { team: rival });
   const sheet = picture(drawing);
+  const emblem = html("div.emblem", { role: "img", "aria-label": t(mode ?? "any_mode") }, symbol(mode ?? "any"));
   return html(
     "li.round",
     { "data-mode": mode, "data-open": played.open },
-    sheet ? enlargeable(sheet, phrase) : html("div.emblem", { role: "img", "aria-label": t(mode) }, symbol(mode)),
+    sheet ? enlargeable(sheet, phrase) : emblem,
     html(
       "div.story",
       {},
       html("small", {}, t("round_number", { number })),
-      html("h3", { "data-long": phrase.length > 36 }, phrase),
+      html("h2", { "data-long": phrase.length > 36 }, phrase),
       html("p.who", {}, team !== null && pawn(team), html("span.name", {}, demonstrator)),
       credit && html("p.name", {}, credit),
       html("p.result", {}, outcomeMark(outcome), t("seconds", { seconds }), moves(steps)),
@@ -86,6 +88,7 @@ export function showRecap(box, shown, view) {
   box.hidden = !shown;
   if (!shown) return fill(box);
   const names = winners.map((team) => teams[team].name).join(" · ");
+  const title = view.together ? "result" : winners.length > 1 ? "winners" : "winner";
   const award = ({ title, text }) => html("li", {}, symbol("any"), html("h2", {}, title), html("p", {}, text));
   const rounds = recap.map((one, index) => round(one, index + 1));
   const pages = html(
@@ -104,10 +107,11 @@ export function showRecap(box, shown, view) {
       html(
         "div",
         {},
-        winners.length > 0 && html("p", {}, t(winners.length > 1 ? "winners" : "winner")),
+        winners.length > 0 && html("p", {}, t(title)),
         html("h1", { "data-long": names.length > 22 }, names || t("stopped_early")),
       ),
     ),
+    view.record !== "" && html("p.record", {}, view.record),
     standings(view),
     pages,
     arriving && winners.length > 0 && !calm() && confetti(),

@@ -3,7 +3,9 @@
 import { dismiss, openDialog } from "./dialog.js";
 import { fill, html, t } from "./dom.js";
 import { secondsLeft, send } from "./link.js";
-import { ALONE, createRoster } from "./roster.js";
+import { ALONE, createRoster, PAIR } from "./roster.js";
+import { createWays } from "./ways.js";
+import { fitsOnePost } from "./wire.js";
 
 function options(name, legend, choices) {
   const option = ([value, label]) =>
@@ -22,24 +24,28 @@ export function createSetUp(dialog) {
   let [view, loaded, sentAt, offeredAt, edited, note] = [null, null, null, null, false, ""];
   let interrupted = false;
   const roster = createRoster(changed);
+  const ways = createWays(roster.players);
+  const nameless = html("input", { type: "checkbox", name: "nameless" });
   const [meaning, answer] = [html("p.hint"), html("p.reply", { role: "status" })];
   const start = html("button.answer", { type: "submit" });
-  const counts = [[ALONE, t("alone")], ...[2, 3, 4].map((count) => [count, t("team_count", { count })])];
+  const inTeams = [2, 3, 4].map((count) => [count, t("team_count", { count })]);
+  const counts = options("count", t("teams"), [[PAIR, t("together")], [ALONE, t("alone")], ...inTeams]);
+  counts.append(html("label", {}, nameless, html("span", {}, t("nameless"))));
   const levels = ["exact", "normal", "loose"].map((level) => [level, t(level)]);
   const paces = ["pace_longer", "pace_usual", "pace_shorter"].map((name, index) => [index - 1, t(name)]);
+  const agreement = html(
+    "div.agreement",
+    {},
+    term(t("strictness"), options("strictness", t("strictness"), levels), meaning),
+    term(t("pace"), options("pace", t("pace"), paces)),
+    amount("hourglass", { min: 1, max: 3600, required: true }),
+    amount("minutes", { min: 0, max: 1440, placeholder: t("no_limit") }),
+  );
   const form = html(
     "form",
     { oninput: changed, onsubmit: submit, onkeydown: onward },
-    html("header", {}, html("h2", {}, t("set_up")), options("count", t("teams"), counts)),
-    roster.box,
-    html(
-      "div.agreement",
-      {},
-      term(t("strictness"), options("strictness", t("strictness"), levels), meaning),
-      term(t("pace"), options("pace", t("pace"), paces)),
-      amount("hourglass", { min: 1, max: 3600, required: true }),
-      amount("minutes", { min: 0, max: 1440, placeholder: t("no_limit") }),
-    ),
+    html("header", { role: "none" }, html("h2", {}, t("set_up")), counts),
+    html("div.terms", {}, roster.box, agreement, ways.box),
     html(
       "footer",
       {},
@@ -51,7 +57,11 @@ export function createSetUp(dialog) {
   const { count, strictness, pace, hourglass, minutes } = form.elements;
 
   function update() {
+    nameless.disabled = Number(count.value) <= ALONE;
+    nameless.checked &&= !nameless.disabled;
+    roster.leaveNamesOut(nameless.checked);
     roster.update();
+    ways.update();
     meaning.textContent = t(`${strictness.value}_hint`);
     answer.textContent = note;
   }
@@ -59,7 +69,7 @@ export function createSetUp(dialog) {
   function changed(event) {
     if (event?.target.matches("select")) return;
     const moved = event?.target.name === "count" ? roster.divide(Number(count.value)) : [];
-    note = moved.length ? t("regrouped", { players: moved.join(", ") }) : "";
+    note = moved.length && !nameless.checked ? t("regrouped", { players: moved.join(", ") }) : "";
     [edited, sentAt] = [true, null];
     update();
   }
@@ -71,18 +81,20 @@ export function createSetUp(dialog) {
     pace.value = view.agreement.pace;
     hourglass.value = hourglass.defaultValue = Math.ceil(view.agreement.hourglass);
     minutes.value = minutes.defaultValue = Math.ceil(minutesLeft()) || "";
+    ways.load(view);
+    update();
   }
 
   function load() {
     [loaded, edited, sentAt, note] = [view.party, false, null, ""];
     count.value = roster.load(view.party, view.alone);
+    nameless.checked = view.party.some(({ crowd }) => crowd);
     loadAgreement();
-    update();
   }
 
   // People press Enter after each name, and do not mean to start with half of the players.
   function onward(event) {
-    if (event.key !== "Enter" || event.target.type !== "text") return;
+    if (event.key !== "Enter" || !event.target.matches(".column input")) return;
     event.preventDefault();
     (roster.after(event.target) ?? start).focus();
   }
@@ -91,8 +103,7 @@ export function createSetUp(dialog) {
     event.preventDefault();
     if (!edited && view.state !== "setup") return dialog.close();
     const ifChanged = (input) => (input.value === input.defaultValue ? null : Number(input.value));
-    sentAt = view.step;
-    send({
+    const filled = {
       type: "set_up",
       teams: roster.read(),
       before: loaded.flatMap(({ players }) => players.map(({ id }) => id)),
@@ -100,7 +111,11 @@ export function createSetUp(dialog) {
       pace: Number(pace.value),
       hourglass: ifChanged(hourglass),
       minutes: ifChanged(minutes),
-    });
+      choices: ways.read(),
+    };
+    if (!fitsOnePost(filled)) return (answer.textContent = t("too_many_themes"));
+    sentAt = view.step;
+    send(filled);
   }
 
   fill(dialog, form);

@@ -4,8 +4,9 @@ import { keySign } from "./buttons.js";
 import { openDialog } from "./dialog.js";
 import { byId, fill, html, refill, settings, svg, t, toast } from "./dom.js";
 import { send } from "./link.js";
-import { pawn, place, symbol } from "./pieces.js";
+import { membersOf, pawn, place, symbol } from "./pieces.js";
 
+const MOST_THEMES = 5;
 const TYPE_SIZES = [1.45, 1.35, 1.25, 1.2, 1.15, 1.1, 1.05, 1, 0.95, 0.9, 0.85, 0.8, 0.75, 0.7]; // rem
 
 /** No name is ever cut. The type shrinks until all of them have room. */
@@ -31,15 +32,19 @@ function phoneSign(player, seats) {
   return state !== "empty" && html(`span.seat.${state}`, { role: "img", "aria-label": t(`seat_${state}`) }, sign);
 }
 
-export function showTeams(teams, positions, turn, seats, board, alone) {
+export function showTeams(teams, positions, turn, seats, board, alone, { needs, modes }) {
+  const sign = ([, need]) =>
+    html("span.need", { role: "img", "aria-label": t(`need_${need}`), title: t(`need_${need}`) }, symbol(need));
+  const signs = (id) => needs.filter(([who]) => who === id).map(sign);
   const player = ({ id, name }) =>
     html(
       "li",
       { "aria-current": name === turn?.demonstrator && "true" },
       phoneSign(id, seats),
       html("span.name", {}, name),
+      signs(id),
     );
-  const team = ({ name, players }, index) =>
+  const team = ({ name, players, crowd }, index) =>
     html(
       "li.team",
       { "data-team": index, "aria-current": index === turn?.team && "true" },
@@ -48,10 +53,10 @@ export function showTeams(teams, positions, turn, seats, board, alone) {
         {},
         pawn(index),
         html("h2.name", {}, name),
-        alone && phoneSign(players[0].id, seats),
-        html("b", { "aria-label": place(positions[index] ?? 0, board) }, String(positions[index] ?? 0)),
+        alone && [signs(players[0].id), phoneSign(players[0].id, seats)],
+        html("b", { role: "img", "aria-label": place(positions[index] ?? 0, board) }, String(positions[index] ?? 0)),
       ),
-      !alone && html("ul", {}, players.map(player)),
+      !alone && html("ul", {}, crowd ? player({ ...players[0], name: membersOf({ crowd }) }) : players.map(player)),
     );
   const legend = (mode) =>
     html(
@@ -61,8 +66,18 @@ export function showTeams(teams, positions, turn, seats, board, alone) {
       html("h2", {}, t(mode)),
       html("p", {}, t(`${mode}_rule`)),
     );
-  fill(byId("teams"), teams.length ? teams.map(team) : ["draw", "describe", "mime"].map(legend));
+  fill(byId("teams"), teams.length ? teams.map(team) : modes.map(legend));
   fitTeams();
+}
+
+/** What the table has chosen that the board does not show. */
+export function showChoices({ box, themes: dealt }, themes) {
+  const [some, others] = [true, false].map((wanted) => themes.filter(([key]) => dealt.includes(key) === wanted));
+  const fewer = some.length > others.length ? others : some;
+  const names = fewer.slice(0, MOST_THEMES).map(([, name]) => name);
+  const listed = { themes: [...names, ...(fewer.length > MOST_THEMES ? ["…"] : [])].join(", ") };
+  const ofThemes = fewer.length > 0 && t(fewer === some ? "themes_only" : "themes_but", listed);
+  fill(byId("choices"), box ? t("cards_box") : ofThemes);
 }
 
 export function qrCode() {
@@ -104,8 +119,9 @@ export function showSeats(teams, seats) {
   if (!settings.join) return;
   // A seat taken under another's name is the one cheat that no server can see, so the whole room is told.
   for (const { id, name } of teams.flatMap(({ players }) => players)) {
-    if (seated && seats.taken.includes(id) && !seated.includes(id)) toast(symbol("phone"), t("joined", { player: name }));
-    if (seated && seats.lending.includes(id) && !lenders.has(id)) toast(symbol("microphone"), t("lent", { player: name }));
+    const tell = (sign, key) => seated && toast(symbol(sign), t(key, { player: name }));
+    if (seats.taken.includes(id) && !seated?.includes(id)) tell("phone", "joined");
+    if (seats.lending.includes(id) && !lenders.has(id)) tell("microphone", "lent");
   }
   seated = seats.taken;
   for (const id of seats.lending) lenders.add(id);

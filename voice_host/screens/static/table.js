@@ -9,11 +9,13 @@ import { byId, fill, fitted, html, refill, settings, t, whenChanged } from "./do
 import { watchButtons } from "./guard.js";
 import { countdownBar, createClock, createHourglass } from "./hourglass.js";
 import { connect } from "./link.js";
+import { ABOUT_OWN_CARDS, createOwnCards } from "./own-cards.js";
 import { createPad } from "./pad.js";
-import { fieldColour, labels, moves, outcomeMark, paintPawns, pawn, status, symbol } from "./pieces.js";
+import { fieldColour, labels, lastTitle, moves, outcomeMark, paintPawns, pawn } from "./pieces.js";
+import { phraseOf, status, symbol } from "./pieces.js";
 import { showRecap } from "./recap.js";
 import { createSetUp } from "./set-up.js";
-import { joinHint, qrCode, showDoors, showSeats, showTeams } from "./side.js";
+import { joinHint, qrCode, showChoices, showDoors, showSeats, showTeams } from "./side.js";
 import "./whole-words.js";
 
 let view = null;
@@ -21,6 +23,8 @@ const board = createBoard(byId("board"), () => render(view));
 const pad = createPad(byId("easel"));
 const setUp = createSetUp(byId("set-up"));
 const corrections = createCorrections(byId("pawns"));
+const ownCards = createOwnCards(byId("own-cards"));
+const choices = whenChanged(showChoices);
 const clock = whenChanged(createClock(byId("clock")));
 const hourglass = whenChanged(createHourglass(byId("sand")));
 const teams = whenChanged(showTeams);
@@ -85,8 +89,8 @@ const dial = whenChanged((between, last) => {
   fill(
     byId("last"),
     last && [
-      html("p", {}, t("last_phrase")),
-      fitted("div.phrase", last.phrase, 1.2, 3.4),
+      html("p", {}, lastTitle(last)),
+      fitted("div.phrase", phraseOf(last), 1.2, 3.4),
       html("p.result", {}, outcomeMark(last.outcome), moves(last.steps)),
     ],
   );
@@ -97,9 +101,9 @@ const card = whenChanged((phrases) => {
   showCard(byId("card"), phrases, view, readers);
 });
 
-const buttons = whenChanged((all, listening, choosing, regroup) => {
+const buttons = whenChanged((all, listening, choosing, regroup, changeable) => {
   // Ready lies where no button follows it. So do the teams to pick from, and the six phrases are their own buttons.
-  const elsewhere = ["ready", "claim", choosing && "phrase"];
+  const elsewhere = ["ready", "claim", ...ABOUT_OWN_CARDS, choosing && "phrase"];
   const here = all.filter((button) => !elsewhere.includes(button.command) && !answersQuestion(button, view));
   const ready = all.find(({ command }) => command === "ready");
   refill(byId("ready"), ready && buttonFor({ ...ready, main: true }));
@@ -119,7 +123,13 @@ const buttons = whenChanged((all, listening, choosing, regroup) => {
   const common = start && commands.every(({ label }) => label.startsWith(start)) ? start : "";
   const short = (button) => buttonFor(button, button.label.slice(common.length));
   const also = common && listening ? t("say_first", { words: common }) : t("also_say");
-  refill(byId("commands"), commands.length > 0 && lead(also), commands.map(short));
+  const write = { name: "own_cards", "aria-keyshortcuts": "*", onclick: ownCards.open };
+  refill(
+    byId("commands"),
+    commands.length > 0 && lead(also),
+    commands.map(short),
+    changeable && html("button.command", write, symbol("cards"), t("own_cards"), keySign("*")),
+  );
 });
 
 const microphone = whenChanged((listening) => {
@@ -154,18 +164,22 @@ function render(fresh) {
   stamp(state, turn?.outcome, view.countdown, view.buttons, view.question, view.no_screen, turn?.held);
   clock(view.time_left, view.last_lap);
   doors(view.changeable && state !== "setup");
+  choices(view.agreement, view.themes);
   hourglass(view.sand, view.agreement.hourglass);
   dial(state === "setup" || state === "choosing_deck", view.last);
   card(view.card, view.countdown, state, view.buttons);
   recap(over, view.recap, view.awards, view.winners, view.positions);
-  teams(view.teams, view.positions, state === "finished" ? null : turn, view.seats, view.board, view.alone);
+  const playing = state === "finished" ? null : turn;
+  teams(view.teams, view.positions, playing, view.seats, view.board, view.alone, view.agreement);
   seats(view.party, view.seats);
-  buttons(view.buttons, view.listening, view.card?.length > 1, over && view.changeable, view.question);
+  const { changeable } = view;
+  buttons(view.buttons, view.listening, view.card?.length > 1, over && changeable, changeable, view.question);
   microphone(view.listening);
   subtitle(view.subtitle);
   notices(view.notices, view.progress);
   setUp.show(view);
   corrections.show(view);
+  ownCards.show(view, view.changeable);
   if (formAsked && view.changeable) setUp.offer();
   // An open dialog would cover the card for the few seconds that it is shown.
   if (view.card) dismiss(byId("seats"));

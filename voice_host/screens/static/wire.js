@@ -6,6 +6,8 @@ const ALIVE_MS = 2500;
 
 const encoder = new TextEncoder();
 
+export const fitsOnePost = (message) => encoder.encode(JSON.stringify(message)).length < POST_BYTES;
+
 /** `onLost` is called at most once, and neither is called after `close`. */
 export function openWire(onNews, onLost) {
   const stream = new EventSource(`${location.pathname}/link`);
