@@ -2,11 +2,8 @@
 
 import argparse
 import json
-import pickle
-from collections.abc import Callable
 from functools import cache, partial
 from pathlib import Path
-from typing import TypeVar
 
 import torch
 from safetensors.numpy import save_file
@@ -14,12 +11,12 @@ from safetensors.numpy import save_file
 from training import alignment, czech, head, network, scores, synthetic
 from training.manifest import read_manifest
 from training.mixtures import Mixer
+from training.steps import kept
 from voice_host.hearing.audio import Samples
 from voice_host.hearing.engines.encoder import MiddleLayer
 from voice_host.hearing.engines.spotter import FILE, LAYERS, signature
 from voice_host.models.finding import cache_folder
 
-_Made = TypeVar("_Made")
 _SHARD = 1000  # mixtures
 
 
@@ -41,24 +38,18 @@ def main() -> None:
     options.work.mkdir(parents=True, exist_ok=True)
     torch.set_flush_denormal(True)
 
-    def step(name: str, make: Callable[[], _Made]) -> _Made:
-        path = options.work / f"{name}.pickle"
-        if not path.exists():
-            path.with_suffix(".part").write_bytes(pickle.dumps(make()))
-            path.with_suffix(".part").replace(path)
-        made: _Made = pickle.loads(path.read_bytes())
-        return made
-
     recordings = read_manifest(options.manifest) + (czech.dialogue(options.czech) if options.czech else [])
     recordings += synthetic.lists(options.work / "synthetic", options.kokoro)
-    speech = cache(lambda: step("aligned", lambda: alignment.align(recordings, tiny)))
+    speech = cache(lambda: kept(options.work, "aligned", lambda: alignment.align(recordings, tiny)))
 
     def mixer(seed: int, held_out: bool) -> Mixer:
         own = [each for each in speech() if each.recording.held_out == held_out]
         return Mixer(own, [each for each in recordings if each.held_out == held_out], seed)
 
     def shard(seed: int, count: int) -> list[network.Example]:
-        return step(f"mixtures-{seed}", lambda: head.examples(mixer(seed, held_out=not seed), small, count))
+        return kept(
+            options.work, f"mixtures-{seed}", lambda: head.examples(mixer(seed, held_out=not seed), small, count)
+        )
 
     def trained() -> dict[str, Samples]:
         starts = enumerate(range(0, options.mixtures, _SHARD), 1)
@@ -69,11 +60,15 @@ def main() -> None:
     def cases(lang: str, count: int) -> list[scores.Case]:
         return scores.cases(mixer(count, held_out=True), small, arrays, lang, count, seed=count)
 
-    arrays = step("head", trained) | {"signature": signature(MiddleLayer(small, LAYERS))}
+    arrays = kept(options.work, "head", trained) | {"signature": signature(MiddleLayer(small, LAYERS))}
     counts = {"en": options.scenes * 3 // 4, "pl": options.scenes // 4}
-    found = [case for lang, count in counts.items() for case in step(f"hits-{lang}", partial(cases, lang, count))]
+    found = [
+        case
+        for lang, count in counts.items()
+        for case in kept(options.work, f"hits-{lang}", partial(cases, lang, count))
+    ]
     save_file(arrays | scores.fitted(found), options.out, {"measures": json.dumps(scores.MEASURES)})
-    print(f"Wrote {options.out}. Check the thresholds in voice_host/hearing/decision.py with the benchmarks.")
+    print(f"Wrote {options.out}. Now run `python -m training.foul`, and check the thresholds with the benchmarks.")
 
 
 if __name__ == "__main__":

@@ -15,7 +15,8 @@ from training.manifest import Recording
 from training.network import Example, Label, trained
 from voice_host.hearing.audio import RATE, Samples
 from voice_host.hearing.engines.encoder import MiddleLayer
-from voice_host.hearing.engines.symbols import BETWEEN, BLANK, symbols
+from voice_host.hearing.engines.spotter import WINDOW, Weights
+from voice_host.hearing.engines.symbols import BEGIN, BETWEEN, BLANK, END, symbols
 from voice_host.words.language import available, load_language
 from voice_host.words.normalising import words
 from voice_host.words.sounds import phonemes
@@ -59,8 +60,38 @@ def align(recordings: Sequence[Recording], tiny: Path) -> list[Aligned]:
         examples.append(Example(features, [Label(0, frames, _symbols(each))]))
     head = trained(examples, examples[::50], width=128, blocks=3, epochs=5)
     timed = [_timed(each, head.odds(example.features)) for each, example in zip(spoken, examples, strict=True)]
+    return _well_fitting(timed)
+
+
+def align_by_spotter(recordings: Sequence[Recording], encoder: MiddleLayer, head: Weights) -> list[Aligned]:
+    """Once there is a spotter. It is slower than `align`, but needs no training."""
+    timed = []
+    for spoken in (Aligned(each, _trimmed(each.read()), _words(each)) for each in recordings):
+        if spoken.words:
+            frames = len(spoken.samples) // FRAME
+            odds = head.odds(encoder.features(spoken.samples, max(WINDOW, frames // 2 / 25 + 0.2)))[:frames]
+            odds[:, BETWEEN] += odds[:, END]
+            odds[:, BLANK] += odds[:, BEGIN]
+            timed.append(_timed(spoken, np.log(odds + 1e-9)))
+    return _well_fitting(timed)
+
+
+def cut_blindly(recording: Recording) -> Aligned:
+    """Into nameless words, at its quietest places. A recording of a word stays whole."""
+    samples = _trimmed(recording.read())
+    levels = _levels(samples)
+    first, last = np.flatnonzero(levels > 5)[[0, -1]]
+    cuts = [max(0, int(first) - 3)]
+    while recording.kind == "sentence" and cuts[-1] + 35 < last:
+        cuts.append(cuts[-1] + 12 + int(levels[cuts[-1] + 12 : cuts[-1] + 30].argmin()))
+    spans = list(pairwise([*cuts, int(last) + 4]))
+    found = (TimedWord("", (BLANK,), span == spans[-1], span[:1], *span) for span in spans)
+    return Aligned(recording, samples, tuple(found))
+
+
+def _well_fitting(timed: Sequence[tuple[float, Aligned]]) -> list[Aligned]:
     kept = []
-    for lang in sorted({each.recording.lang for each in spoken}):
+    for lang in sorted({each.recording.lang for _, each in timed}):
         ranked = sorted((pair for pair in timed if pair[1].recording.lang == lang), key=lambda pair: pair[0])
         kept += [each for _, each in ranked[int(_WORST * len(ranked)) :]]
     return kept

@@ -2,7 +2,7 @@
 
 import random
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import accumulate
 
@@ -15,7 +15,8 @@ from voice_host.hearing.audio import RATE, Samples
 from voice_host.hearing.engines.symbols import BEGIN, BETWEEN, END
 
 # How often each language and kind of recording gives a call, and a stretch of talk.
-_SOURCES = {
+Sources = Mapping[str, Mapping[tuple[str, str], tuple[int, int]]]
+_SOURCES: Sources = {
     "en": {("en", "list"): (45, 0), ("en", "word"): (10, 0), ("en", "sentence"): (45, 100)},
     "pl": {
         ("pl", "list"): (50, 8),
@@ -51,7 +52,10 @@ class Mixture:
 
 
 class Mixer:
-    def __init__(self, speech: Sequence[Aligned], others: Sequence[Recording], seed: int) -> None:
+    def __init__(
+        self, speech: Sequence[Aligned], others: Sequence[Recording], seed: int, sources: Sources = _SOURCES
+    ) -> None:
+        self._sources = sources
         self._rng, self._random = random.Random(seed), np.random.default_rng(seed)
         self._rooms = [each.read() for each in others if each.kind == "rir"]
         self._noises = [each.read() for each in others if each.kind == "noise"]
@@ -93,8 +97,9 @@ class Mixer:
         return pieces
 
     def _piece(self, lang: str, is_call: bool) -> Piece:
-        rng, sources = self._rng, [source for source in _SOURCES[lang] if source in self._speech]
-        own, weights = self._speech[rng.choices(sources, [_SOURCES[lang][each][not is_call] for each in sources])[0]]
+        rng, shares = self._rng, self._sources[lang]
+        sources = [source for source in shares if source in self._speech]
+        own, weights = self._speech[rng.choices(sources, [shares[each][not is_call] for each in sources])[0]]
         spoken = rng.choices(own, cum_weights=weights)[0]
         words = self._call(spoken) if is_call else spoken.words[rng.randrange(max(1, len(spoken.words) - 6)) :][:16]
         start, stop = words[0].start, max(words[-1].stop, words[0].start + 3)

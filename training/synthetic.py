@@ -24,6 +24,7 @@ _Speak = Callable[[str, str, random.Random], tuple[Samples, int]]
 
 _KOKORO = "onnx-community/Kokoro-82M-v1.0-ONNX"
 _PIPER = {"en/en_US/ljspeech/medium": 110, "en/en_US/john/medium": 110, "en/en_GB/cori/high": 12}  # lists a language
+_FLITE_UNSHARED = ("awb", "rms", "kal16")  # "slt" is the same speaker as one of the benchmarks' voices
 _FLITE = ("awb", "rms", "slt", "kal16")
 _ESPEAK = ("m1", "m2", "m3", "m4", "m5", "m7", "f1", "f2", "f3", "f4", "f5", "klatt", "klatt2", "Andy", "Annie")
 # Left out of all training, so that the benchmarks have voices that the spotter has never heard.
@@ -40,6 +41,47 @@ _CALLS = {
 }
 
 
+# For the detector of "foul": the word, what sounds nearly like it, and what is as short.
+_BLENDS = 14
+FOUL = {"en": "foul", "pl": "faul"}
+LIKE_FOUL = {
+    "en": "owl,fall,file,towel,fell,vowel,found,howl,flower,full,cow,wow,now,how,four,fire,fool,foal,fail,fan,far,farm,"
+    "fox,phone,fork,pal,ball,bowl,doll,growl,power,tower,south,mouth,house,cloud,sound,fountain,falcon,waffle,whale,"
+    "smile,tile,shower,foam,frown,bow,ow,well,hall,pearl,fuel,fun,thousand,sow,shovel,saw,fog,follow,valley,out",
+    "pl": "fala,paw,wał,spał,miał,fałsz,aula,fauna,pal,bal,szal,stal,fale,fart,farba,fan,fakt,film,foka,fotel,kał,dał,"
+    "stał,chciał,szał,strzał,zapał,upał,kawał,pauza,auto,sauna,pałac,fałda,pół,stół,sól,muł,wół,hau,miau,żal,halo,dwa",
+}
+
+
+def fouls(folder: Path, kokoro_voices: Path) -> Iterator[Recording]:
+    """Like `lists`. Each of Kokoro's lists is in a voice of its own, between two of those that it comes with."""
+    folder.mkdir(parents=True, exist_ok=True)
+    heard = [voice for voice in sorted(kokoro_voices.glob("*.bin")) if voice.stem not in UNHEARD]
+
+    def blended(text: str, lang: str, rng: random.Random) -> tuple[Samples, int]:
+        return kokoro(rng.choice(heard), text, lang, rng, rng.choice(heard))
+
+    voices: list[tuple[str, _Speak, str, int]] = [(name, partial(_flite, name), "en", 10) for name in _FLITE_UNSHARED]
+    for lang, count in (("en", 25), ("pl", 14)):
+        voices += [(name, partial(_espeak, name), lang, 1) for name in _ESPEAK]
+        voices += [(name.split("/")[2], partial(_piper, name), lang, count) for name in _PIPER if "medium" in name]
+    voices += [(f"blend{number}", blended, lang, 1) for number in range(_BLENDS) for lang in FOUL]
+    for name, speak, lang, count in voices:
+        for number in range(count):
+            rng, path = random.Random(f"foul{name}{lang}{number}"), folder / f"{name}-{lang}-{number}.flac"
+            items = [*[FOUL[lang]] * 2, *rng.sample(LIKE_FOUL[lang].split(","), 3), *["five"] * (lang == "en")]
+            items = items[:4] if speak is blended else items  # Kokoro is slow
+            text = " ".join(item + rng.choice("!!!.") for item in rng.sample(items, len(items)))
+            yield _spoken(Recording(path, lang, "list", name, text), speak, rng)
+
+
+def _spoken(recording: Recording, speak: _Speak, rng: random.Random) -> Recording:
+    if not recording.audio.exists():
+        samples, rate = speak(recording.text, recording.lang, rng)
+        soundfile.write(recording.audio, 0.8 * samples / np.abs(samples).max(), rate)
+    return recording
+
+
 def lists(folder: Path, kokoro_voices: Path) -> Iterator[Recording]:
     """Speaks what is not in `folder` yet."""
     folder.mkdir(parents=True, exist_ok=True)
@@ -49,19 +91,19 @@ def lists(folder: Path, kokoro_voices: Path) -> Iterator[Recording]:
                 rng, path = random.Random(f"{name}{lang}{number}"), folder / f"{name}-{lang}-{number}.flac"
                 items = [*rng.sample(_CALLS[lang].split(","), 2), *rng.sample(_phrases(lang), 3)]
                 text = " ".join(item + rng.choice("!!.?,") for item in rng.sample(items, len(items)))
-                if not path.exists():
-                    samples, rate = speak(text, lang, rng)
-                    soundfile.write(path, 0.8 * samples / np.abs(samples).max(), rate)
-                yield Recording(path, lang, "list", name, text)
+                yield _spoken(Recording(path, lang, "list", name, text), speak, rng)
 
 
-def kokoro(voice: Path, text: str, lang: str, rng: random.Random) -> tuple[Samples, int]:
+def kokoro(voice: Path, text: str, lang: str, rng: random.Random, other: Path | None = None) -> tuple[Samples, int]:
     """`voice` is one of the files that Kokoro's makers publish. Any of them can be given Polish sounds."""
     session, vocabulary = _kokoro()
     sounds = _with_punctuation(text, "en-gb" if lang == "en" and voice.name[0] == "b" else lang)
     tokens = [0, *(vocabulary[each] for each in sounds if each in vocabulary), 0]
     # There is a style for each length of text. Those for the shortest garble a word.
-    style = np.fromfile(voice, np.float32).reshape(-1, 1, 256)[max(len(tokens) - 2, 30)]
+    style, second = (
+        np.fromfile(each, np.float32).reshape(-1, 1, 256)[max(len(tokens) - 2, 30)] for each in (voice, other or voice)
+    )
+    style = style + (second - style) * np.float32(rng.uniform(-0.3, 0.5) if other else 0)
     speed = np.array([rng.uniform(0.8, 1.05)], np.float32)
     return session.run(None, {"input_ids": np.array([tokens]), "style": style, "speed": speed})[0][0], 24000
 

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from tests.support.rooms import Hearing, add, at_level, expectation, hiss, trimmed
-from tests.support.voices import RATE, in_a_row, speak
+from tests.support.voices import RATE, UNTRAINED, in_a_row, speak
 from voice_host.hearing.engines.spotter import Weights, load_spotter, weights
 from voice_host.hearing.engines.whisper import WhisperEngine
 from voice_host.hearing.listener import Listener, frames_of
@@ -40,6 +40,14 @@ def test_a_rulings_sound_in_a_sentence_does_nothing(subject_for, sentence):
     subject = subject_for("en")
     room = subject.room(expectation(subject.language, phrase="xylophone"))
     assert acted(room.heard(in_a_row(0.5, speak(sentence), 0.8))) == []
+
+
+@pytest.mark.parametrize(("word", "right"), [("foul", [Command.FOUL]), ("fall", []), ("cow", [])])
+def test_foul_in_an_unknown_voice_is_acted_on_and_its_near_words_are_not(subject_for, word, right):
+    subject = subject_for("en")
+    room = subject.room(expectation(subject.language, phrase="xylophone"))
+    heard = room.heard(in_a_row(0.5, speak(word, voice=UNTRAINED), 0.6))
+    assert acted(each for each in heard if not each.doubtful) == right
 
 
 def test_a_plain_guess_is_spotted_while_the_pause_lasts_and_dropped_if_the_word_goes_on(subject_for, monkeypatch):

@@ -203,7 +203,9 @@ def _score(hit: Hit) -> float:
 
 
 def _is_contradicted(hit: Hit) -> bool:
-    return hit.whole and bool(written := words(hit.sure)) and not set(words(hit.text)) & set(written)
+    """Whisper often repeats a lone word, and is then sure of the repeat however much it doubted the word."""
+    written = set(words(hit.sure)) if hit.whole and not hit.sure.startswith("…") else set()
+    return bool(written) and not set(words(hit.text)) & written
 
 
 def _repeats(new: Heard, old: Heard) -> bool:

@@ -18,6 +18,8 @@ _CLEAR, _MISFIT, _FOR_A_MISFIT = (
 )  # where nothing drowns a sound, one that does not fit tells of a near word
 _USUAL_SPOT, _FOR_A_COMMAND = 3.0, 0.5  # the spotter has heard the commands far more often than any other word
 _LONG, _FOR_A_SOUND = 6, 0.35  # a long card is seldom heard by chance, but a ruling is listened for all night
+_FOR_FOUL, _IN_NOISE, _DROWNED = 0.4, 0.6, -1.0  # and the share of the regression's score that counts, and its least
+_FAINT = 1.5  # the spotter's score, under which the detector is trusted less
 
 
 def leaning(hit: Hit, caution: Mapping[str, float]) -> float:
@@ -27,6 +29,8 @@ def leaning(hit: Hit, caution: Mapping[str, float]) -> float:
     wary = caution.get(hit.target.texts[0], 0.0) * (purpose is Purpose.RULING)
     if "spot" not in measures:
         return -wary
+    if "detected" in measures:
+        return _by_detector(hit) - hit.score - wary
     if purpose.is_on_card:
         plain = _FOR_PLAIN * max(0.0, measures["spot"] - _PLAINLY_SPOTTED)
         return plain - _OTHER_FORM * (hit.text != hit.target.texts[0]) + (_by_itself(measures) if hit.whole else 0.0)
@@ -35,6 +39,13 @@ def leaning(hit: Hit, caution: Mapping[str, float]) -> float:
         extra = max(0.0, math.exp(measures["length"]) - _LONG)
         return spotted - wary - _FOR_A_SOUND * extra
     return max(spotted, 0.0) if purpose is Purpose.ANSWER and hit.whole else spotted
+
+
+def _by_detector(hit: Hit) -> float:
+    """In noise Whisper's decoder seldom makes out so short a word, so it has less say there."""
+    is_lone = hit.whole and hit.measures["clarity"] > _CLEAR and not hit.measures["talk"]
+    verified = hit.score + _IN_A_LULL if is_lone else _IN_NOISE * max(hit.score, _DROWNED)
+    return hit.measures["detected"] + verified + _FOR_FOUL + _FOR_PLAIN * min(0.0, hit.measures["spot"] - _FAINT)
 
 
 def _by_itself(measures: Mapping[str, float]) -> float:

@@ -5,14 +5,15 @@ A transcript follows one talker, so it is made only of what lies between two pau
 
 import math
 from collections import deque
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
 from statistics import fmean
 
 from voice_host.hearing.audio import Samples
-from voice_host.hearing.engine import GRACE, LEAD, Hit, Purpose, Schedule, Targets
+from voice_host.hearing.engine import GRACE, LEAD, Hit, Purpose, Schedule, Target, Targets
+from voice_host.hearing.engines import detector
 from voice_host.hearing.engines.leaning import leaning
 from voice_host.hearing.engines.places import SLACK, covers, is_at, is_obvious, surroundings, whole_phrase
 from voice_host.hearing.engines.search import Search, Spot, Track
@@ -202,18 +203,30 @@ class WhisperStream:
             return []
         start, found = frame.until - _SEARCHED, []
         odds = self._track.odds(start, round(_SEARCHED / FRAME))
-        least = self._at.least_whole if ended or any(each.end > start for each in self._proposed) else self._at.least
+        is_open = ended or any(each.end > start for each in self._proposed)
+        least = self._at.least_whole if is_open else self._at.least
         for targets in dict.fromkeys(each.each for each in self._schedule.during(start, frame.until)):
-            for spot in self._engine.search_for(targets).spots(odds, start, least):
+            for spot in self._searched(targets, odds, start, least):
                 counts = spot.target in self._schedule.at(spot.start + 2 * STEP).each
                 if not counts or self._is_left(spot.start, spot.end):
                     continue
-                is_likely = spot.score > self._at.least or any(is_at(spot, each) for each in self._proposed)
+                is_found = spot.score > self._at.least or "detected" in spot.measures
+                is_likely = is_found or any(is_at(spot, each) for each in self._proposed)
                 is_over = ended or spot.end < frame.until - _AFTERMATH
                 is_speech = any(each.speech for each in self._recent.between(spot.start, spot.end))
                 if (ended and covers(spot, ended)) or (is_likely and is_over and is_speech):
                     found.append(spot)
         return sorted(found, key=lambda spot: -spot.score)
+
+    def _searched(self, targets: tuple[Target, ...], odds: Samples, start: float, least: float) -> Iterable[Spot]:
+        """Of the places of "foul", those that its detector bears out, however faintly the search found them."""
+        search = self._engine.search_for(targets)
+        if not any(map(detector.is_for, targets)):
+            return search.spots(odds, start, least)
+        fired, enough = detector.firing(self._engine.weights.arrays, odds), self._at.least_detected
+        spots = search.spots(odds, start, self._at.least_whole if fired.max() > enough else least)
+        measured = (detector.with_detected(spot, fired, start) for spot in spots)
+        return [spot for spot in measured if spot.measures.get("detected", math.inf) > enough]
 
     def _verify_spots(self, frame: Frame, ended: Utterance | None, sound: Samples | None) -> list[Hit]:
         hits, fresh = [], list(self._worth_verifying(frame, ended))
@@ -227,8 +240,12 @@ class WhisperStream:
         return hits
 
     def _worth_verifying(self, frame: Frame, ended: Utterance | None) -> Iterator[Hit]:
+        wholes: set[Target] = set()  # an utterance is one cut, so a target's second place in it would tell nothing new
         for spot in self._spots(frame, ended):
-            whole = ended is not None and covers(spot, ended)
+            if whole := ended is not None and covers(spot, ended):
+                if spot.target in wholes:
+                    continue
+                wholes.add(spot.target)
             measures = spot.measures | surroundings(spot, self._recent, frame) | {"whole": float(whole)}
             alone = self._engine.weights.log_odds("alone", measures)
             hit = Hit(spot.target, spot.text, spot.start, spot.end, alone=alone, whole=whole, measures=measures)
@@ -263,7 +280,7 @@ class WhisperStream:
         measures = {**hit.measures, **self._verifier.measures(sound, hit.text), "whole": float(hit.whole)}
         # An answer that the host waits for is likely, however it sounds. All of them share one closer look.
         is_awaited = hit.whole and hit.purpose is Purpose.ANSWER
-        if measures["gain"] < self._at.hopeless and not is_awaited:
+        if measures["gain"] < self._at.hopeless and not is_awaited and "detected" not in measures:
             return []
         weights, is_spotted = self._engine.weights, "spot" in measures
         score = weights.log_odds("spotted" if is_spotted else "proposed", measures)
@@ -272,7 +289,7 @@ class WhisperStream:
             cut = sound if is_awaited else self._sound_at(hit)
             measures |= self._verifier.measures(cut, hit.text, close=True)
             score = weights.log_odds("spotted_close" if is_spotted else "proposed_close", measures)
-        measured = replace(hit, measures=measures)
+        measured = replace(hit, score=score, measures=measures)
         return [replace(measured, score=score + leaning(measured, self._engine.caution))]
 
     # Transcribing
