@@ -31,6 +31,7 @@ def game_record(stored: StoredGame) -> dict[str, Any]:
         "minutes": game.agreement.minutes,
         "seconds_played": round(game.seconds_played, 1),
         "changes": [_change_record(change.rounds, edit) for change in game.changes for edit in change.edits],
+        "head_count": sum(team.crowd or len(team.players) for team in game.teams),
         "box": game.agreement.box,
         "modes": game.agreement.modes,
         "themes": game.agreement.themes,

@@ -1,5 +1,7 @@
 """The table's own cards that are kept for later evenings: a line for each, with its author's name after a tab."""
 
+import errno
+import os
 from collections.abc import Sequence
 from pathlib import Path
 from tempfile import NamedTemporaryFile
@@ -7,6 +9,9 @@ from tempfile import NamedTemporaryFile
 from voice_host.game.decks import OwnCard
 from voice_host.game.own_cards import MOST_OWN_CARDS, card_problem, card_text
 from voice_host.storage.folder import private_file
+from voice_host.words.texts import localised
+
+_LARGEST = 1_000_000  # bytes
 
 
 def read(folder: Path, language: str) -> tuple[OwnCard, ...]:
@@ -25,6 +30,8 @@ def change(folder: Path, language: str, before: Sequence[OwnCard], after: Sequen
     path = private_file(_path(folder, language))
     with NamedTemporaryFile("w", encoding="utf-8", dir=folder, prefix=f"{path.name}.", delete=False) as draft:
         draft.writelines(f"{line}\n" for line in lines)
+        draft.flush()
+        os.fsync(draft.fileno())
     Path(draft.name).replace(path)
 
 
@@ -33,8 +40,15 @@ def _path(folder: Path, language: str) -> Path:
 
 
 def _lines(folder: Path, language: str) -> list[str]:
-    path = _path(folder, language)
-    return path.read_text(encoding="utf-8-sig", errors="replace").splitlines() if path.exists() else []
+    """A file that cannot be read as it is raises OSError, so that it is never written back damaged."""
+    if not (path := _path(folder, language)).exists():
+        return []
+    if path.stat().st_size > _LARGEST:
+        raise OSError(errno.EFBIG, localised("own_cards.too_large"), str(path))
+    try:
+        return path.read_text(encoding="utf-8-sig").splitlines()
+    except UnicodeDecodeError:
+        raise OSError(errno.EILSEQ, localised("own_cards.not_utf_8"), str(path)) from None
 
 
 def _card(line: str) -> OwnCard:
