@@ -21,11 +21,19 @@ pytestmark = pytest.mark.long
 OWN_CARDS = ("muddy boots", "burnt toast", "garden shed")
 
 
+def tries(words, *, in_round=False):
+    """Whisper misspells the untrained voice's sentences, so it speaks first only where the spotter decides."""
+    voices = (UNTRAINED, UNTRAINED, "john") if in_round else ("john", UNTRAINED, "john")
+    return [speak(words, voice=voice, pace=pace) for voice, pace in zip(voices, TRIES, strict=True)]
+
+
 class Family(Friends):
+    def say(self, words, then):
+        return super().say(words, then, tries(words, in_round=self.game.line["state"] == "performing"))
+
     def tell(self, words, reply):
         """In the set-up no state changes, so the reply is read in the terminal."""
-        for voice, pace in zip((UNTRAINED, "john", UNTRAINED), TRIES, strict=True):
-            clip = speak(words, voice=voice, pace=pace)
+        for clip in tries(words):
             self.wait_for_quiet()
             before = len(self.game.errors)
             _, ended = self.card.speak(clip)
