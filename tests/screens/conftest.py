@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from tests.screens.firefox import Firefox, FirefoxPage
+from tests.screens.firefox import UNPAINTED, Firefox, FirefoxPage
 from tests.screens.live import Evening
 from tests.screens.scenes import strings
 from tests.support.product import children
@@ -21,6 +21,9 @@ QUIET = [
     "--disable-component-update",
     "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
 ]
+FEWER_PROCESSES = ["--in-process-gpu", "--enable-features=NetworkServiceInProcess2"]
+_UNPAINT = f"""document.adoptedStyleSheets = [new CSSStyleSheet()];
+document.adoptedStyleSheets[0].replaceSync("{UNPAINTED}");"""
 
 
 @pytest.fixture
@@ -49,7 +52,7 @@ def browser():
         pytest.skip("needs Chromium on the PATH (sudo apt install chromium)")
     expect.set_options(timeout=20_000)
     with sync_playwright() as playwright:
-        chromium = playwright.chromium.launch(executable_path=path, args=QUIET)
+        chromium = playwright.chromium.launch(executable_path=path, args=QUIET + FEWER_PROCESSES)
         # Playwright gives it a session of its own, which Linux would not weigh by our niceness.
         for process in children(module="--remote-debugging-pipe")[:1]:
             with suppress(OSError):
@@ -61,13 +64,16 @@ def browser():
 def new_page(browser):
     """Each page is a device of its own. A script error, or a breach of the content policy, fails the test.
 
-    Motion takes most of a page's processor time, so a test has to ask for it.
+    Motion and paint take half of a page's processor time, so a test has to ask for them. A page that is not painted
+    is laid out, and takes taps, all the same.
     """
     contexts, errors = [], []
 
-    def make(width=1280, height=720, **options):
+    def make(width=1280, height=720, painted=False, **options):
         options.setdefault("reduced_motion", "reduce")
         contexts.append(browser.new_context(viewport={"width": width, "height": height}, **options))
+        if not painted:
+            contexts[-1].add_init_script(_UNPAINT)
         page = contexts[-1].new_page()
         page.on("pageerror", lambda error: errors.append(error.stack))
         page.on("console", lambda line: errors.append(line.text) if "Content Security" in line.text else None)

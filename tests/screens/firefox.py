@@ -15,7 +15,11 @@ from types import SimpleNamespace
 
 from websockets.sync.client import connect
 
+UNPAINTED = "html { opacity: 0; background: none !important }"
 _PREFERENCES = {
+    "toolkit.legacyUserProfileCustomizations.stylesheets": True,
+    "ui.prefersReducedMotion": 1,
+    "layout.frame_rate": 20,
     "network.dns.disabled": True,
     "network.proxy.type": 0,
     "network.captive-portal-service.enabled": False,
@@ -32,6 +36,8 @@ class Firefox:
     def __init__(self, path, profile):
         lines = (f'user_pref("{name}", {json.dumps(value)});\n' for name, value in _PREFERENCES.items())
         (profile / "user.js").write_text("".join(lines))
+        (profile / "chrome").mkdir()
+        (profile / "chrome" / "userContent.css").write_text(UNPAINTED)
         self._process = subprocess.Popen(
             [path, "--headless", "--no-remote", "--profile", profile, "--remote-debugging-port", "0"],
             stdout=subprocess.DEVNULL,

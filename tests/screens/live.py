@@ -116,13 +116,13 @@ class Evening:
 
 def wait_until(condition, through_a_reload=False):
     """A page cannot be asked anything while it loads itself again."""
-    deadline = time.monotonic() + PATIENCE
+    deadline, pause = time.monotonic() + PATIENCE, 0.02
     while True:
         with contextlib.suppress(*[Exception] * through_a_reload):
             if found := condition():
                 return found
         assert time.monotonic() < deadline
-        time.sleep(0.04)
+        time.sleep(pause := min(2 * pause, 0.2))
 
 
 def centre(page, selector):

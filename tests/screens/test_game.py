@@ -56,7 +56,7 @@ def hurry(host, *states):
 
 def test_the_card_window_through_a_turn_on_a_lone_laptop(play, new_page):
     host = play(*TEAMS)
-    window = new_page(reduced_motion="no-preference")
+    window = new_page(painted=True, reduced_motion="no-preference")
     tap = Wiretap(window)
     window.goto(host.urls["card"])
     expect(window.locator("#turn")).to_contain_text("Ann")

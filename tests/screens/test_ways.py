@@ -14,7 +14,7 @@ from tests.screens.wiretap import Wiretap, leaked
 from tests.support.table import board
 from voice_host.game.needs import needs_by_name
 from voice_host.game.own_cards import LONGEST_CARD
-from voice_host.game.pieces import Board, Colour, Mode, Need, Phrase
+from voice_host.game.pieces import EVERYBODY, Board, Colour, Mode, Need, Phrase
 from voice_host.messages.events import CardShown, CardWritten, SetUp
 from voice_host.screens.recap_page import recap_page
 
@@ -141,6 +141,7 @@ def test_a_class_plays_with_the_box_and_a_phone_for_each_team(evening, new_page,
     open_form(e, table, "type_names")
     table.locator("[name=nameless]").check()
     table.locator(".ways summary").click()
+    tick(table, "child", 0)
     tick(table, "cards", "box")
     table.locator(".crowd input").first.focus()
     table.keyboard.type("90\n12")
@@ -150,6 +151,7 @@ def test_a_class_plays_with_the_box_and_a_phone_for_each_team(evening, new_page,
     apply(e, table)
     teams = e.table.game.teams
     assert [team.crowd for team in teams] == [13, 12]
+    assert e.table.game.agreement.needs == ((EVERYBODY, Need.CHILD),)
     assert words["crowd"].format(count=13) in text(table, "#teams")
     assert text(table, "#choices") == words["cards_box"]
 
@@ -260,4 +262,5 @@ def test_an_address_that_is_out_of_date_can_be_read_and_the_audit_can_fail(scree
     page.goto(screens.urls["table"][:-1])
     audit(page)
     page.evaluate("document.querySelector('main').append(document.createElement('button'))")
-    assert [found.split(":")[0] for found in barriers(page)] == ["button-name"]
+    page.evaluate("document.querySelector('main').style.cssText = 'color: #444; background: #333; position: relative'")
+    assert {found.split(":")[0] for found in barriers(page)} == {"button-name", "color-contrast"}

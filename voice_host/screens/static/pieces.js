@@ -3,6 +3,7 @@
 import { html, svg, t, whenChanged } from "./dom.js";
 
 export const MODES = ["draw", "describe", "mime"];
+export const EVERYBODY = "everybody"; // in place of a player, where all are children
 export const NEEDS = ["child", "guess_only", "cannot_see", "cannot_read"];
 
 // Outlines on a grid of 24.

@@ -4,7 +4,7 @@ import { keySign } from "./buttons.js";
 import { openDialog } from "./dialog.js";
 import { byId, fill, html, refill, settings, svg, t, toast } from "./dom.js";
 import { send } from "./link.js";
-import { membersOf, pawn, place, symbol } from "./pieces.js";
+import { EVERYBODY, membersOf, pawn, place, symbol } from "./pieces.js";
 
 const MOST_THEMES = 5;
 const TYPE_SIZES = [1.45, 1.35, 1.25, 1.2, 1.15, 1.1, 1.05, 1, 0.95, 0.9, 0.85, 0.8, 0.75, 0.7]; // rem
@@ -71,13 +71,14 @@ export function showTeams(teams, positions, turn, seats, board, alone, { needs, 
 }
 
 /** What the table has chosen that the board does not show. */
-export function showChoices({ box, themes: dealt }, themes) {
+export function showChoices({ box, themes: dealt, needs }, themes) {
   const [some, others] = [true, false].map((wanted) => themes.filter(([key]) => dealt.includes(key) === wanted));
   const fewer = some.length > others.length ? others : some;
   const names = fewer.slice(0, MOST_THEMES).map(([, name]) => name);
   const listed = { themes: [...names, ...(fewer.length > MOST_THEMES ? ["…"] : [])].join(", ") };
   const ofThemes = fewer.length > 0 && t(fewer === some ? "themes_only" : "themes_but", listed);
-  fill(byId("choices"), box ? t("cards_box") : ofThemes);
+  const ofAge = needs.some(([who]) => who === EVERYBODY) && t("all_children");
+  fill(byId("choices"), box ? t("cards_box") : [ofAge, ofThemes].filter(Boolean).join(" · ") || null);
 }
 
 export function qrCode() {

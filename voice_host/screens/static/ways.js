@@ -2,7 +2,7 @@
 
 import { fill, html, t } from "./dom.js";
 import { sameName, typed } from "./names.js";
-import { MODES, NEEDS, symbol } from "./pieces.js";
+import { EVERYBODY, MODES, NEEDS, symbol } from "./pieces.js";
 
 const chip = (type, name, value, ...label) =>
   html("label", {}, html("input", { type, name, value }), html("span", {}, label));
@@ -15,6 +15,8 @@ const ticked = (box) => inputsOf(box).flatMap(({ checked, value }) => (checked ?
 /** `players` gives the fields of the form that hold a name. */
 export function createWays(players) {
   let [given, chosen, edited] = [[], new Map(), false];
+  const everybody = html("input", { value: EVERYBODY });
+  const people = (need = "child") => (need === "child" ? [...players(), everybody] : players());
   const kinds = ["host", "box"].map((kind) => chip("radio", "cards", kind, t(`cards_${kind}`)));
   const cards = html("div.options", {}, kinds);
   const modeChips = MODES.map((mode) => chip("checkbox", "mode", mode, symbol(mode), t(mode)));
@@ -47,20 +49,21 @@ export function createWays(players) {
     edited = true;
     if (target.name === "all_themes") for (const input of inputsOf(themes)) input.checked = target.checked;
     if (!NEEDS.includes(target.name)) return;
-    const player = players()[target.value];
+    const player = people(target.name)[target.value];
     const others = needsOf(player).filter((need) => need !== target.name);
     chosen.set(player, target.checked ? [...others, target.name] : others);
   }
 
   // The chips stay while the names do, so that the one with the focus keeps it.
   function list(need, index) {
-    const names = players().map(typed);
+    const names = people(need).map((input) => (input === everybody ? t("everybody") : typed(input)));
+    lists[index].parentNode.hidden = !names.length;
     if (lists[index].dataset.names !== JSON.stringify(names)) {
       lists[index].dataset.names = JSON.stringify(names);
       const chips = names.map((name, place) => chip("checkbox", need, place, name));
       fill(lists[index], chips);
     }
-    inputsOf(lists[index]).forEach((input, place) => (input.checked = needsOf(players()[place]).includes(need)));
+    inputsOf(lists[index]).forEach((input, place) => (input.checked = needsOf(people(need)[place]).includes(need)));
   }
 
   function update() {
@@ -69,7 +72,6 @@ export function createWays(players) {
     Object.assign(everyTheme.firstChild, { checked: some === all, indeterminate: some > 0 && some < all });
     everyTheme.firstChild.setCustomValidity(some ? "" : t("pick_a_theme"));
     inputsOf(modes)[0].setCustomValidity(ticked(modes).length ? "" : t("pick_a_mode"));
-    needs.hidden = !players().length;
     NEEDS.forEach(list);
   }
 
@@ -92,13 +94,13 @@ export function createWays(players) {
     /** Null leaves all of it as it is. */
     read() {
       if (!edited) return null;
-      const waiting = given.filter(([who]) => typeof who === "string" && !players().some((one) => means(who, one)));
+      const waiting = given.filter(([who]) => typeof who === "string" && !people().some((one) => means(who, one)));
       return {
         box: ticked(cards)[0] === "box",
         modes: ticked(modes),
         themes: everyTheme.firstChild.checked ? [] : ticked(themes),
         needs: [
-          ...players().map((input) => [typed(input), needsOf(input)]),
+          ...people().map((input) => [typed(input), needsOf(input)]),
           ...waiting.map(([who, need]) => [who, [need]]),
         ].filter(([, some]) => some.length),
       };
