@@ -322,7 +322,9 @@ def test_two_play_together_against_the_clock_for_a_record(table):
     assert (t.say("accept").wait(3).demonstrator, t.say("who's winning").said) == ("Bob", ["Owls at field 4."])
     assert "both of you" in t.say("host, Bob has left").heard
     assert game(t, 1) == "That's your record to beat."
-    assert game(t.say("play again"), 1) == "Your record stands: field 8."
+    assert t.say("play again", "what's the record?").said == ["Your record is field 8."]
+    assert "Bob, look away." in t.say("four").said
+    assert game(t.say("undo"), 1) == "Your record stands: field 8."
     t.journal.close()
     assert game(table(CARDS, ()).say("same as last time"), 3) == "A new record! The old one was field 8."
     assert game(table(CARDS, (make_team("Owls", ("Ann", "Cy")),)), 1) == "That's your record to beat."

@@ -35,14 +35,13 @@ class Mark:
 def mark_of(game: Game) -> Mark | None:
     if not (game.together and game.winners):
         return None
-    return Mark(game.positions[game.turn], game.seconds_played, (game.deadline, game.agreement.pace, game.board.finish))
+    return Mark(game.positions[game.turn], game.seconds_played, _terms(game))
 
 
 def record_of(game: Game, others: Iterable[Result]) -> Mark | None:
     """The best that the same two have done before."""
-    own = mark_of(game)
     marks = [each.mark for each in others if each.mark and _key(each.lineups[-1]) == _key(game.teams)]
-    rivals = [mark for mark in marks if own and mark.terms == own.terms]
+    rivals = [mark for mark in marks if mark.terms == _terms(game)]
     return max(rivals, key=lambda mark: (mark.position, -mark.seconds), default=None)
 
 
@@ -70,6 +69,10 @@ def tally(game: Game, others: Iterable[Result]) -> tuple[int, ...]:
                 if not is_regrouped(teams, last):
                     series.setdefault(_key(teams), {_people(team): today[team.id] for team in teams})
     return tuple(wins[team.id] for team in game.teams)
+
+
+def _terms(game: Game) -> tuple[float | None, ...]:
+    return game.deadline, game.agreement.pace, game.board.finish
 
 
 def _key(teams: Teams) -> frozenset[frozenset[str]]:

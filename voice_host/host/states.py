@@ -31,7 +31,7 @@ STAGES: dict[State, Stage] = {
     State.FINISHED: games.FINISHED,
 }
 # They leave the game, and a question of the host's, as they are.
-HARMLESS = (*answers.ABOUT_THE_GAME, *answers.AT_ANY_TIME, Command.HELP, Command.LIST_THEMES)
+HARMLESS = (*answers.ABOUT_THE_GAME, *answers.AT_ANY_TIME, Command.HELP, Command.LIST_THEMES, Command.RECORD)
 _MOST_LISTED = 9  # fourteen numbers are no help to somebody who missed the question
 
 

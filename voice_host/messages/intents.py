@@ -102,6 +102,7 @@ class Command(StrEnum):
     THEMES = auto()  # picks: the same, with a theme
     LIST_THEMES = auto()
     NEED = auto()  # players or names; picks: "has" or "lacks", with a need; value: an age
+    RECORD = auto()  # of two who play together
     WRITE_CARDS = auto()
     KEEP_CARDS = auto()
     FORGET_CARDS = auto()

@@ -22,6 +22,7 @@ from voice_host.host.evening import Evening, Move
 from voice_host.host.responses import moved, replied, told
 from voice_host.host.undo import changed
 from voice_host.host.voice import choices as wording
+from voice_host.host.voice import narration
 from voice_host.host.voice.edits import team_lines
 from voice_host.messages.intents import Command, Intent
 
@@ -37,6 +38,8 @@ def moves(e: Evening) -> Iterator[Move]:
         move = e.move(command, choose if free else lambda e, _: replied(e, e.line("change_held")), offered=False)
         yield Move(replace(move.option, needs_host=bool(e.game.rulings) or not free), move.handler)
     yield e.move(C.LIST_THEMES, _list_themes, offered=False)
+    if e.game.together and e.play.phase is not State.SETUP:
+        yield e.move(C.RECORD, lambda e, _: replied(e, narration.record_so_far(e)), offered=False)
 
 
 def choose(e: Evening, intent: Intent) -> Evening:
@@ -61,6 +64,20 @@ def choose(e: Evening, intent: Intent) -> Evening:
     if game.winners:
         return changed(e, machine.change(e.play, changes.with_sequel(game, draft)), e.line("change_next_game"))
     return changed(e, machine.change(e.play, changes.recorded(game, draft)))
+
+
+def likeliest(e: Evening, readings: Sequence[Intent]) -> list[Intent]:
+    """Key words tell what a sentence is about, but not which way. A choice that stands already was hardly meant."""
+
+    def changes_nothing(intent: Intent) -> bool:
+        coming = e.game.coming
+        try:
+            return not any(choice_differences(coming, replace(coming, agreement=_chosen(e, coming.agreement, intent))))
+        except Refused:
+            return True
+
+    useful = [each for each in readings if each.then or each.command not in CHOICES or not changes_nothing(each)]
+    return useful or list(readings)
 
 
 def noted(e: Evening) -> Evening:

@@ -42,7 +42,7 @@ def _red(e: Evening, intent: Intent) -> Evening:
     assert round
     if red == round.open:
         return replied(e, e.line("open" if red else "box_not_red"))
-    lesson = e.lines.once("open_first", player=e.game.demonstrator.name) or [e.line("open")]
+    lesson = e.lines.once("open_first", player=narration.demonstrator(e.lines, e.game)) or [e.line("open")]
     said, play = lesson if red else [e.line("box_not_red")], machine.told_of_card(e.play, red=red)
     if play.state is not e.state:
         return moved(e, play, *said)

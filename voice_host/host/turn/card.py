@@ -7,6 +7,7 @@ from voice_host.game.pieces import PlayerId, State
 from voice_host.host.evening import Evening, Place, Viewing
 from voice_host.host.responses import reprompted
 from voice_host.host.timers import Timer
+from voice_host.host.voice.narration import looking
 from voice_host.messages.events import CardShown, HeadphonesChanged, PhonesChanged, WindowChanged
 from voice_host.messages.intents import Intent
 from voice_host.messages.scene import Printed
@@ -63,11 +64,11 @@ def warning(e: Evening) -> list[str]:
     if listens:
         helper = "whisper_friend" if e.game.alone or e.game.together else "whisper_rival"
         return [e.line(helper, player=player.name), *e.lines.once("teach_private")]
-    return [e.line("look_away", player=player.name)]
+    return [looking(e.lines, e.game, "look_away")]
 
 
 def call_back(e: Evening) -> list[str]:
-    return [e.line("look_back", player=e.game.demonstrator.name)] if e.viewing.looking_away else []
+    return [looking(e.lines, e.game, "look_back")] if e.viewing.looking_away else []
 
 
 def placed(e: Evening) -> Evening:

@@ -14,7 +14,7 @@ def likely_next(e: Evening) -> list[str]:
             decks = [narration.decks(e.lines, [deck]) for deck in e.play.offered]
             return [e.line("box_take", player=game.demonstrator.name, deck=deck) for deck in decks]
         case State.CHOOSING_DECK:
-            warning = e.line("look_away", player=game.demonstrator.name)
+            warning = narration.looking(e.lines, game, "look_away")
             return [warning, e.line("open")] if game.mode else [e.line("ask_phrase"), warning]
         case State.MEMORISING | State.SHOWING:
             # Nothing is rendered while the sand runs, so what may end the round is made now.
@@ -22,7 +22,7 @@ def likely_next(e: Evening) -> list[str]:
             judges = [
                 narration.judges(e.lines, game, "box_judges" if game.agreement.box else "judges_next")
             ] * has_judges
-            start = [e.line("look_back", player=game.demonstrator.name), e.line("go")]
+            start = [narration.looking(e.lines, game, "look_back"), e.line("go")]
             return [*judges, *start, e.line("slip"), *map(e.line, Outcome)]
         case State.CONFIRMING | State.CLAIMING:
             return _after_the_round(e)

@@ -51,6 +51,19 @@ def paper(e: Evening) -> list[str]:
     return e.lines.once("paper") if Mode.DRAW in e.game.agreement.modes else []
 
 
+def demonstrator(lines: Lines, game: Game) -> str:
+    """Once a class has sent somebody, it is no longer just somebody."""
+    return lines.line("class_demonstrator") if game.demonstrator.crowd else game.demonstrator.name
+
+
+def looking(lines: Lines, game: Game, key: str) -> str:
+    """Who is to look away, or may look again."""
+    if game.together:
+        partner = next(player for player in game.playing.players if player != game.demonstrator)
+        return lines.line(f"pair_{key}", player=partner.name)
+    return lines.line(key, player=demonstrator(lines, game))
+
+
 def decks(lines: Lines, numbers: Sequence[int]) -> str:
     return lines.listing([number_word(lines.language, deck) for deck in numbers], "or")
 
@@ -76,7 +89,7 @@ def round(lines: Lines, game: Game, round: Round) -> list[str]:
     if round.open and game.alone:  # where every round is open, that is no news
         said += lines.once("open_alone", player=player)
     elif round.open:
-        said += lines.once("open_first", player=player) or [lines.line("open")]
+        said += lines.once("open_first", player=demonstrator(lines, game)) or [lines.line("open")]
     said += lines.once(f"rules_{round.mode}") if round.mode else []
     return said + ([] if lines.brief or game.agreement.box else lines.once("say_ready"))
 
@@ -164,6 +177,17 @@ def time_left(lines: Lines, game: Game) -> list[str]:
 def finish_of_two(e: Evening) -> list[str]:
     mark = _mark(e.lines, e.game, e.game.positions[e.game.turn], e.game.seconds_played)
     return [e.line("pair_result", mark=mark), record_line(e), *_recap(e.lines, e.game)]
+
+
+def record_so_far(e: Evening) -> str:
+    if e.game.winners:
+        return record_line(e)
+    record = record_of(e.game, e.results)
+    return (
+        e.line("pair_record_is", mark=_mark(e.lines, e.game, record.position, record.seconds))
+        if record
+        else e.line("pair_no_record")
+    )
 
 
 def record_line(e: Evening) -> str:
