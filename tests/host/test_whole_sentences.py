@@ -47,6 +47,9 @@ def game_of(t):
         ("en", "Jo on the floor, Max by the window and then Lee with Kim / yes", "Jo, Max, Lee, Kim"),
         ("en", "I'm Jo / Pinot please / Siri, louder music / Max here", "Jo, Max"),
         ("pl", "dziadek Rysiek, mama, Hania i ja / Franek", "Dziadek Rysiek, Mama, Hania, Franek"),
+        ("en", "Jo, Max, Ted, actually Ted isn't playing, Lee and Kim", "Jo, Max, Lee, Kim"),
+        ("en", "hold on, I need a chair / Jo, Max, Lee and Kim", "Jo, Max, Lee, Kim"),
+        ("pl", "Ola, Jan, Witek, nie, Witek tylko patrzy, Iga i Ewa", "Ola, Jan, Iga, Ewa"),
         ("en", "Mum, Dad and two kids, Mia and Zoe", "Mum, Dad, Mia, Zoe"),
         ("en", "Jo, Max, Lee and Kim / no, Maxine / sorry, it's Flo, not Jo", "Flo, Maxine, Lee, Kim"),
         ("pl", "babcia, dziadek i wnuki: Jaś i Ola", "Babcia, Dziadek, Jaś, Ola"),
@@ -90,7 +93,8 @@ def test_a_head_count_adds_up(table, said, players):
 
 
 def test_loose_answers_and_a_length_end_the_set_up(table):
-    t = table(teams=()).say("four of us", "fairly relaxed", "around forty minutes", "we'll pick it up as we go")
+    t = table(teams=()).say("four of us", "fairly relaxed, it has been a hard week", "forty minutes tops")
+    t.say("no, my sister explained them")
     assert (t.state, t.game.agreement.strictness, t.game.agreement.minutes) == ("choosing_deck", "loose", 40)
 
 
@@ -121,6 +125,13 @@ def test_the_set_up_answers(table, said, reply):
         ("en", "host, Max has left / host, Max is back", "host, score"),
         ("en", "host, Kate has left / host, not Kate, Max", "host, Max has left"),
         ("en", "host, we have an hour, so make it a long game", "host, we have 60 minutes / host, long game"),
+        ("en", "host, Kate is falling asleep on the sofa, take her out", "host, Kate has left"),
+        ("en", "host, Lee is at the door, pop him on the Foxes", "host, add Lee to the Foxes"),
+        ("en", "host, Bob has left, he's driving Ann's car back at six", "host, Bob has left"),
+        ("en", "host, we have 90 minutes / host, make it 45 seconds", "host, 45 seconds / host, we have 90 minutes"),
+        ("en", "host, 45 seconds / host, no, two minutes", "host, 120 seconds"),
+        ("en", "host, put the Owls on two / host, sorry, 45 seconds", "host, put the Owls on two / host, 45 seconds"),
+        ("pl", "gospodarzu, Iga źle się czuje, skreśl ją", "gospodarzu, Iga wychodzi"),
         ("en", "four points for the Foxes", "host, score"),
         ("pl", "gospodarzu, Iga wyszła / gospodarzu, nie Iga, tylko Ewa", "gospodarzu, Ewa wychodzi"),
         ("pl", "gospodarzu, usuń Pawła, to znaczy Marka", "gospodarzu, Marek wychodzi"),
@@ -164,6 +175,10 @@ def test_a_duration_may_be_compound_or_relative(seated, lang, said, minutes):
         ("en", "host, ten minutes", "Did you mean"),
         ("en", "host who sang that song", "You can say"),
         ("en", "host, what are we doing, miming?", "When you mime"),
+        ("en", "host, take her out", "Who do you mean?"),
+        ("en", "host, give the Owls two imaginary fields", "Did you mean"),
+        ("en", "host, roughly whereabouts do our pawns stand?", "Owls at the start"),
+        ("pl", "gospodarzu, a w pantomimie wolno gwizdać?", "dźwięków"),
         ("en", "host, skip Kate", "It isn't Kate's turn"),
         ("en", "host, we have to stop at nine", "time of day"),
         ("en", "host, what's for dinner", "You can say"),
@@ -237,6 +252,11 @@ def test_a_polish_case_tells_a_man_from_a_woman(seated, said, gone):
     assert everybody(t) - everybody(t.say(f"gospodarzu, {said}")) == {gone}
 
 
+def test_her_is_never_taken_for_the_man_of_that_name(seated):
+    t = seated("pl", {"Sowy": ["Daniel", "Iga", "Karol"], "Lisy": ["Daniela", "Jan", "Ewa"]})
+    assert "Daniel" in everybody(t.say("gospodarzu, Daniela źle się czuje, wypisz ją"))
+
+
 # Rulings
 
 
@@ -261,6 +281,11 @@ def test_a_ruling_as_people_make_it(seated, said, state, field):
     t = seated(phrases=[Phrase("lighthouse")], board=board(mode=Mode.DESCRIBE)).start_round("three", "three")
     assert (t.card["mode"], t.demonstrator) == ("describe", "Ann")
     assert (t.say(*said.split(" / ")).state, t.positions["Owls"]) == (state, field)
+
+
+def test_an_accept_that_names_the_guesser_claims_an_open_round(seated):
+    t = seated(phrases=OPEN[:1]).start_round("three").say("host, Max guessed it")
+    assert t.wait(3).positions == {"Owls": 0, "Foxes": 4}
 
 
 def test_a_claim_may_come_early_but_never_for_the_demonstrator(seated):

@@ -19,10 +19,19 @@ from voice_host.host.turn import rulings
 from voice_host.host.voice.edits import refusal_line, team_lines
 from voice_host.host.voice.readings import reading_of
 from voice_host.messages.intents import Command, Intent
+from voice_host.words.meaning import is_change
 
 C = Command
 _CALL, _TO_ANSWER, _TO_ANSWER_IN_ROUND = 5.0, 15.0, 5.0
 _USUAL_HOURGLASS, _RATHER_THE_GAME = range(5, 301), 600  # seconds
+_UNITS = {
+    (C.MINUTES, "minutes"): 1,
+    (C.HOURGLASS, "minutes"): 60,
+    (C.HOURGLASS, "seconds"): 1,
+    (C.PLAYERS, "people"): 1,
+}
+_UNITS |= {(command, "fields"): 1 for command in (C.MOVE_PAWN, C.PLACE_PAWN, C.DECK)}
+_MERE_PIECES = (C.NAMES, C.PLAYERS, C.NOT_UNDERSTOOD)  # what a name or a number is, if it corrects nothing
 _ALIKE = 60  # per cent
 
 
@@ -39,6 +48,8 @@ def obeyed(e: Evening, intent: Intent) -> Evening:
             return _offered(e, intent.readings)
         if intent.readings and e.question and (intent.addressed or e.state is State.SETUP):
             return _offered(e, intent.readings, None if _is_offer(e.question) else e.question)
+        if intent.names == ("",):
+            return replied(e, e.line("ask_who"))
         if intent.names:
             return replied(
                 e, e.line("no_such_player", player=intent.names[0]), *team_lines(e.lines, e.game.coming.teams)
@@ -183,7 +194,10 @@ def _corrected(e: Evening, correction: Intent) -> Evening:
 def _amended(last: Intent, piece: Intent, otherwise: Intent | None) -> Intent | None:
     if otherwise and otherwise.command is last.command and piece == Intent(C.CORRECTION, then=piece.then):
         return otherwise
-    if otherwise and otherwise.command is C.RENAME:  # "sorry, it's Rob, not Bob" says which name was wrong
+    if unit := next((unit for _, unit in piece.picks), None):
+        return _in_unit(last, piece.value or 0, unit)
+    # "Sorry, it's Rob, not Bob" says which name was wrong, and "make it a short game" is whole by itself.
+    if otherwise and is_change(otherwise.command) and otherwise.command not in (last.command, *_MERE_PIECES):
         return None
     if last.command is C.DECK and piece.value not in DECKS:
         return None
@@ -196,6 +210,14 @@ def _amended(last: Intent, piece: Intent, otherwise: Intent | None) -> Intent | 
         place = len(last.names) - 1 if place is None else place
         return replace(last, names=(*last.names[:place], *piece.names, *last.names[place + 1 :]))
     return replace(last, team=piece.team) if piece.team and (last.team or last.command is C.JOIN) else None
+
+
+def _in_unit(last: Intent, number: int, unit: str) -> Intent | None:
+    """A number with its unit corrects only a command that is counted in it."""
+    value = number * _UNITS.get((last.command, unit), 0)
+    if not value or (last.command is C.HOURGLASS and value >= _RATHER_THE_GAME):
+        return None
+    return replace(last, value=value if (last.value or 0) >= 0 else -value)
 
 
 def _misheard(names: Sequence[str], new: str) -> int | None:

@@ -5,15 +5,15 @@ from dataclasses import replace
 from itertools import pairwise
 
 from voice_host.messages.intents import Command, Intent
-from voice_host.words.new_names import is_kin, listed_name, undeclined
+from voice_host.words.new_names import is_kin, names_among
 from voice_host.words.parsing import Parser, PartRole, SentencePart
 from voice_host.words.phrasebook import keys_of
 
 C = Command
 
-_SHORT_CLAUSE, _TELLING, _SHORT_ANSWER = 4, 3, 8  # words
-_QUESTIONS = {C.SCORE, C.LEADER, C.WHOSE_TURN, C.DISTANCE, C.TIME, C.REPEAT, C.HELP, C.RULES, C.EXPLAIN, C.HINT}
-_QUESTIONS |= {C.ROSTER, C.LAST_TURN, C.LIST_THEMES}
+_SHORT_CLAUSE, _CONTRAST = 4, 3  # words
+QUESTIONS = {C.SCORE, C.LEADER, C.WHOSE_TURN, C.DISTANCE, C.TIME, C.REPEAT, C.HELP, C.RULES, C.EXPLAIN, C.HINT}
+QUESTIONS |= {C.ROSTER, C.LAST_TURN, C.LIST_THEMES}
 # Of two that are said together, the earlier here is meant: "they got it, but he said the word".
 _PRECEDENCE = (C.CONFESS, C.FOUL, C.REJECT, C.CLAIM, C.NOBODY, C.ACCEPT, C.NO_FOUL, C.PROTEST, C.NO, C.LEADER)
 # With a question mark these only ask about the command: "Foul?", "Ready?", "Bob has left?"
@@ -22,12 +22,13 @@ _NEVER_ASKED = {*_RULINGS, C.UNCLEAR_CLAIM, C.UNDO, C.YES, C.NO, C.NOT_READY}
 _NEVER_ASKED |= {C.READY, C.RESUME, C.QUIT, C.NAMES, C.JOIN, C.LEAVE, C.RENAME, C.PLAYER, C.LAST_ROUND}
 _NEVER_ASKED |= {C.NEED, C.RED, C.NAME_MODE}
 # These cost nothing if they are wrong, or are shouted amid other talk by their nature.
-_LIGHT = {*_QUESTIONS, *_RULINGS, C.UNCLEAR_CLAIM, C.PROTEST, C.PAUSE, C.WAIT, C.NOT_READY, C.YES, C.NO, C.QUIT}
+_LIGHT = {*QUESTIONS, *_RULINGS, C.UNCLEAR_CLAIM, C.PROTEST, C.PAUSE, C.WAIT, C.NOT_READY, C.YES, C.NO, C.QUIT}
 _LIGHT |= {C.LOUDER, C.QUIETER, C.EXPLAIN_MORE, C.TALK_LESS, C.NEVER_MIND, C.SHOW_CARD, C.OPEN_FORM}
 _WITHDRAWN = {C.ACCEPT, C.FOUL, C.GIVE_UP, C.CLAIM}  # by "no wait", though not by a shrug such as "never mind"
+_EXPLAINED = {C.LEAVE, C.NEXT_PLAYER}  # what follows about the player is the reason
 _OF_A_TURN = {C.DECK, C.PHRASE, C.READY, C.NEW_CARD, C.RESUME, C.PLAY_AGAIN, C.PLAYER, C.UNDO}
 _GIVEN_ONCE = {C.MINUTES, C.HOURGLASS, C.PACE, C.STRICTNESS, C.PLAYERS, C.TEAMS, C.DECK, C.PHRASE, C.STAND_IN}
-_ONE_QUESTION = ({C.EXACT, C.NORMAL, C.LOOSE}, {C.SHORT, C.NORMAL, C.LONG})
+ONE_QUESTION = ({C.EXACT, C.NORMAL, C.LOOSE}, {C.SHORT, C.NORMAL, C.LONG})
 
 
 def unsure(*readings: Intent) -> Intent:
@@ -55,7 +56,7 @@ def meaning(parser: Parser, exact: bool = False) -> Intent | None:
     if not intent or (exact and any(part.loose or part.role is PartRole.OTHER for part in parser.parts)):
         return None
     if intent.readings:
-        return intent if parser.addressed else None
+        return intent if parser.addressed or parser.awaits(C.PLAYERS) else None
     meant = {each.command for each in (intent, *intent.then)}
     own = [part for part in given if part.intent in (replace(intent, then=()), *intent.then)] or given
     talk = parser.language.talk
@@ -70,58 +71,13 @@ def meaning(parser: Parser, exact: bool = False) -> Intent | None:
         steps = (replace(intent, then=()), *intent.then)
         others = (chained([rival if one == rivalled.intent else one for one in steps]) for rival in rivalled.rivals)
         return unsure(intent, *others)
+    if intent.command is C.NAMES and not intent.names:  # only who is not playing was said
+        return None
     if intent.command is C.NAMES and not any(part.sure for part in own) and not parser.addressed:
         return _bare_names(parser, intent, own)
     is_open = meant - _LIGHT and ((parser.is_cut and parser.addressed) or _leaves_over(parser, intent, own))
-    return unsure(intent) if is_open or any(part.doubtful for part in own) else intent
-
-
-def best_reading(parser: Parser) -> Intent | None:
-    """Of an utterance with words left over in the command's own clause. A question is simply answered."""
-    talk = parser.language.talk
-    given = [part for part in parser.scraps if part.intent and not (part.slight or part.misheard)]
-    if parser.allows(C.PLAYERS) and (listed := _scattered_names(parser)):
-        return unsure(listed)
-    if not parser.addressed:
-        given = [part for part in given if _may_answer(parser, part)]
-    if not (best := max(given, key=lambda part: part.end - part.start - len(part.unread), default=None)):
-        return None
-    left = [part.start for part in parser.scraps if part.role is PartRole.OTHER]
-    covered, intent = best.end - best.start - len(best.unread), best.intent
-    if not intent or any(parser.is_among(place, talk.denials) for place in left):
-        return None
-    if best.command in _QUESTIONS:
-        return intent if covered >= _TELLING else None
-    is_supposed = any(parser.is_among(place, talk.conditions) for place in left if place < best.start)
-    is_a_value = intent.value is not None or best.command in (C.NAMES, C.CLAIM, C.PLAYER)
-    is_a_scrap = covered == 1 and (is_a_value or len(left) > _SHORT_CLAUSE or any(map(parser.is_number, left)))
-    if is_supposed or is_a_scrap or best.command in (C.YES, C.NO, C.NEVER_MIND, C.UNCLEAR_CLAIM, C.PROTEST):
-        return None
-    return unsure(intent, *best.rivals)
-
-
-def _scattered_names(parser: Parser) -> Intent | None:
-    """So many names, when the host has asked for them, are an answer whatever stands between them."""
-    language, said, names, end = parser.language, parser.said, [], 0
-    with_commas = any(token.ends_clause for token in said[:-1])
-    for place, token in enumerate(said):
-        found = listed_name(language, said, place, with_commas) if place >= end else None
-        if found and found.sureness == 1 and (found.text[1:] or (token.ends_clause and not found.text)):  # "and me"
-            names.append(undeclined(language, found.text))
-            end = found.end
-    return Intent(C.NAMES, names=tuple(dict.fromkeys(names))) if len(set(names) - {""}) >= _TELLING else None
-
-
-def _may_answer(parser: Parser, part: SentencePart) -> bool:
-    """Whether words amid others can be told from chatter, with no "host": "six of us but one is asleep"."""
-    said = parser.said
-    if part.command is C.PLAYERS:
-        is_counted = parser.is_number(part.end - 1) and not said[part.end - 1].ends_clause  # "there are six beers"
-        return part.sure and parser.awaits(C.PLAYERS) and not is_counted
-    if part.command is C.NAMES:
-        return part.sure and not part.doubtful and parser.allows(C.PLAYERS)
-    is_plain = len(said) <= _SHORT_ANSWER and not any(map(parser.is_strange, range(len(said))))
-    return is_plain and any(part.command in answers for answers in _ONE_QUESTION)
+    settled = {part.intent for part in own if not part.doubtful}
+    return unsure(intent) if is_open or any(part.intent not in settled for part in own) else intent
 
 
 def _ends_with(parser: Parser, templates: tuple[str, ...], place: int) -> bool:
@@ -164,13 +120,17 @@ def _matters(parser: Parser, places: Sequence[int], intent: Intent) -> bool:
     talk = parser.language.talk
     if not places:
         return False
-    contrasts = parser.is_among(places[0], talk.contrasts) and len(places) <= _TELLING  # "Gus has left, not Bob"
+    contrasts = parser.is_among(places[0], talk.contrasts) and len(places) <= _CONTRAST  # "Gus has left, not Bob"
     if contrasts and any(parser.begins("{side}|{number}", place) for place in places[1:]):
         return False
+    opening = next((place for place in places if not parser.is_among(place, talk.greetings, talk.joining)), places[0])
+    if parser.is_among(opening, talk.ordering) or any(parser.is_among(place, talk.weighty) for place in places):
+        return True
+    if intent.command in _EXPLAINED and parser.is_among(opening, talk.explaining):  # "he's driving Ann home at six"
+        return any(parser.begins("{team}", place) for place in places)
     is_plain = len(places) <= _SHORT_CLAUSE and not any(map(parser.is_strange, places))
     return any(
         parser.is_number(place)
-        or parser.is_among(place, talk.weighty)
         or (parser.is_among(place, talk.denials) and is_plain)
         or (is_change(intent.command) and parser.begins("{side}|{name}", place))
         for place in places
@@ -189,7 +149,7 @@ def _may_stand(parser: Parser, part: SentencePart, meant: Command, own: Sequence
     doubted = any(
         clause.stop in parser.ends(parser.language.talk.doubts, place) for place in (clause.start, part.start)
     )
-    if (doubted and meant not in (*_QUESTIONS, C.NO_FOUL)) or all(each.misheard for each in own):
+    if (doubted and meant not in (*QUESTIONS, C.NO_FOUL)) or all(each.misheard for each in own):
         return False
     if part.unread and parser.follows_number(part.start) and parser.is_among(part.start, parser.language.talk.counted):
         return False  # "four points for the Foxes"
@@ -197,7 +157,8 @@ def _may_stand(parser: Parser, part: SentencePart, meant: Command, own: Sequence
     answered = parser.awaits(meant) and not (parser.guessing or all(each.slight for each in own))
     oath = len(clause) == 1 and not parser.is_number(part.start) and meant not in (C.CLAIM, C.NAMES, C.PLAYER)
     against_the_clock = meant in (C.WAIT, C.NOT_READY) and parser.allows(C.NOT_READY)
-    return meant in part.supports or (apart and (sure or against_the_clock or (answered and oath)))
+    asked_for = parser.has_asked_for(meant) and not (all(each.slight for each in own) and own[0].start > part.start)
+    return meant in part.supports or (apart and (sure or against_the_clock or asked_for or (answered and oath)))
 
 
 def _only_opens(parser: Parser, part: SentencePart) -> bool:
@@ -236,7 +197,7 @@ def _choose(parser: Parser, given: Sequence[SentencePart]) -> Intent | None:
     # "Wait, what was that?" must hold the ruling.
     greetings = keys_of(parser.language, parser.language.talk.greetings)
     if any(part.command is C.PROTEST and parser.said[part.start].key not in greetings for part in given):
-        given = [part for part in given if part.command not in _QUESTIONS]
+        given = [part for part in given if part.command not in QUESTIONS]
     if any(part.command is not C.NEVER_MIND for part in given):
         given = [part for part in given if part.command is not C.NEVER_MIND]
     rivals = [part for part in given if weight(part) == max(map(weight, given))]
@@ -252,13 +213,13 @@ def _choose(parser: Parser, given: Sequence[SentencePart]) -> Intent | None:
     named = [part.command for part in rivals]
     if any(map(is_change, named)) and len({part.intent for part in rivals}) > 1:
         return _in_turn(parser, rivals)
-    if len(asked := [part.intent for part in rivals if part.intent and part.sure]) > 1 and set(named) <= _QUESTIONS:
+    if len(asked := [part.intent for part in rivals if part.intent and part.sure]) > 1 and set(named) <= QUESTIONS:
         return chained(list(dict.fromkeys(asked)))
-    acts = (each for each in reversed(named) if each not in _QUESTIONS)
+    acts = (each for each in reversed(named) if each not in QUESTIONS)
     chosen = next((each for each in _PRECEDENCE if each in named), None) or next(acts, named[-1])
     meant = [(part.intent, part.sure) for part in rivals if part.intent and part.command is chosen]
     intents = [intent for intent, sure in meant if sure] or [intent for intent, _ in meant]
-    if len(set(intents)) == 1 or chosen in _QUESTIONS:
+    if len(set(intents)) == 1 or chosen in QUESTIONS:
         return intents[0]
     return Intent(C.UNCLEAR_CLAIM) if chosen is C.CLAIM else None
 
@@ -267,11 +228,14 @@ def _in_turn(parser: Parser, parts: Sequence[SentencePart]) -> Intent | None:
     """Several commands are all obeyed, unless they answer one question twice, or one is a mere number."""
     intents = list(dict.fromkeys(part.intent for part in parts if part.intent))
     if lists := [intent for intent in intents if intent.command is C.NAMES]:
-        names = Intent(C.NAMES, names=tuple(name for each in lists for name in each.names))
+        absent = {name for each in lists for _, name in each.picks}
+        names = Intent(C.NAMES, names=tuple(name for each in lists for name in each.names if name not in absent))
         intents = list(dict.fromkeys(names if each in lists else each for each in intents))
         counts = [each for each in intents if each.command is C.PLAYERS]
-        if counts and (every := _scattered_names(parser)) and len(every.names) == counts[-1].value:
-            intents = [every if each == names else each for each in intents if each not in counts]
+        if counts and absent and not names.names:  # "six of us, but Gran is only watching"
+            return unsure(replace(counts[-1], value=(counts[-1].value or 0) - len(absent)), counts[-1])
+        if counts and len(every := names_among(parser.language, parser.said)) == counts[-1].value and not absent:
+            intents = [Intent(C.NAMES, names=every) if one == names else one for one in intents if one not in counts]
         elif counts and len(names.names) == 1:  # "five, Dave is playing too"
             intents.remove(names)
         else:  # the names say how many there are
@@ -280,7 +244,7 @@ def _in_turn(parser: Parser, parts: Sequence[SentencePart]) -> Intent | None:
     twice = any(commands.count(each) > 1 for each in _GIVEN_ONCE)
     if twice and len(sure := {part.intent for part in parts if part.sure}) == 1 and len(set(commands)) == 1:
         return sure.pop()
-    if twice or any(len(answers.intersection(commands)) > 1 for answers in _ONE_QUESTION):
+    if twice or any(len(answers.intersection(commands)) > 1 for answers in ONE_QUESTION):
         return unsure(*reversed(intents))
     if any(part.command in (C.DECK, C.PHRASE, C.PLAYER) and not part.sure for part in parts):
         return unsure(*(each for each in intents if is_change(each.command)))

@@ -70,6 +70,17 @@ def listed_name(language: Language, said: Sequence[Token], place: int, with_comm
     )
 
 
+def names_among(language: Language, said: Sequence[Token]) -> tuple[str, ...]:
+    """Whatever stands between them. "And me" is an empty name, but "I think" is none."""
+    with_commas, names, end = any(token.ends_clause for token in said[:-1]), [], 0
+    for place, token in enumerate(said):
+        found = listed_name(language, said, place, with_commas) if place >= end else None
+        if found and found.sureness == 1 and (found.text[1:] or (token.ends_clause and not found.text)):
+            names.append(undeclined(language, found.text))
+            end = found.end
+    return tuple(dict.fromkeys(names))
+
+
 def as_written(said: Sequence[Token]) -> str:
     """A name with no capital at all is given its own: some recognisers write none."""
     text = "".join(

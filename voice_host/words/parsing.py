@@ -130,6 +130,21 @@ class Parser:
         exact = (match for match in found if not match.values(MISHEARD))
         return {match.end: match.cost for match in sorted(exact, key=lambda match: -match.cost)} if found else {}
 
+    def cues(self) -> list[SentencePart]:
+        """The words, anywhere, that hint at one of the questions."""
+        cued = self._templates(dict.fromkeys(self._values, (TemplateKind.CUES,)))
+        found = (
+            self._command(command, kind, place, match)
+            for command, kind, template in cued
+            for place in range(len(self.said))
+            for match in self._matcher.matches(template, place)
+        )
+        return [part for part in found if part and not part.misheard]
+
+    def has_asked_for(self, command: Command) -> bool:
+        """Whether it answers a question of the set-up, so that other talk beside it is no reason for doubt."""
+        return any(option.main and option.eager and option.command is command for option in self.context.options)
+
     def allows(self, command: Command) -> bool:
         return any(option.command is command for option in self.context.options)
 
@@ -138,9 +153,11 @@ class Parser:
 
     def is_strange(self, place: int) -> bool:
         """Whether a word is in no template and in no name, and is not what a number counts: "five beers"."""
+        return self.is_unknown(place) and not self.follows_number(place)
+
+    def is_unknown(self, place: int) -> bool:
         token = self.said[place]
-        known = token.number is not None or token.key in everyday_words(self.language)
-        return not (known or self._names_from(place) or self.follows_number(place))
+        return not (token.number is not None or token.key in everyday_words(self.language) or self._names_from(place))
 
     def follows_number(self, place: int) -> bool:
         return not self.said[place].starts_clause and self.is_number(place - 1)

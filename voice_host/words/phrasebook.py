@@ -25,6 +25,7 @@ class TemplateKind(StrEnum):
     AFTER_HOST = auto()
     UNSURE = auto()
     REMARKS = auto()
+    CUES = auto()
 
 
 @cache

@@ -65,6 +65,27 @@ def is_apology(parser: Parser) -> bool:
     return any(parser.is_among(place, apologies) and not token.ends_clause for place, token in enumerate(parser.said))
 
 
+def resolved(parser: Parser) -> Words | None:
+    """The last clause of "Bob is worn out, take him off", with the one name from before it in place of "him"."""
+    said, talk = parser.said, parser.language.talk
+    pronoun = next((place for place in reversed(range(len(said))) if parser.is_among(place, talk.pronouns)), 0)
+    openings = (
+        place for place in range(pronoun, 0, -1) if said[place].starts_clause or parser.is_among(place, talk.joining)
+    )
+    if (start := next(openings, None)) is None:
+        return None
+    named = [place for place in range(start) if parser.begins("{side}|{name}", place)]
+    guards = (talk.weighty, talk.supposing)
+    if not named or any(parser.is_number(place) or parser.is_among(place, *guards) for place in range(start)):
+        return None
+    end = max(parser.ends(("{player}|{name}",), named[0]), default=0)
+    if end <= named[-1] or end > start:
+        return None
+    name = [replace(token, before=" ", after=" ") for token in said[named[0] : end]]
+    name[-1] = replace(name[-1], after=said[pronoun].after)
+    return (*said[start:pronoun], *name, *said[pronoun + 1 :])
+
+
 def gapped(parser: Parser) -> Iterator[tuple[Words, Words]]:
     """Both halves of "add Marta to the Foxes and Tom to the Owls", the second with the words that it left out."""
     said, talk, tried = parser.said, parser.language.talk, 0

@@ -83,6 +83,8 @@ class Slots:
                 return (each for each in self._new_name(place, declined=False) if each[0] == len(self._said))
             case "names" | "teammates":
                 return self._list_of_names(place, side=slot == "teammates")
+            case "absent":
+                return ((end, cost, name.texts[0]) for end, cost, name in self._new_name(place, declined=False))
             case "side_name":
                 return self._side_name(place)
             case "title":
@@ -275,7 +277,8 @@ def readings(command: Command, match: Match, present: Teams) -> list[Intent]:
     lists = [value for _, value in fields if isinstance(value, Names)]
     new = tuple(name for each in lists for name in each.texts)
     sizes = tuple(len(each.texts) for each in lists if each.is_side)
-    by_whom = (mention.player for each in meant if not each.as_player for mention in each.mentions)
+    spoken_of = (value for _, value in match.fields if isinstance(value, Meant) and not value.as_player)
+    by_whom = (mention.player for each in spoken_of for mention in each.mentions)
     common = Intent(
         command,
         int(amount) if amounts else None,

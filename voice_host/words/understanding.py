@@ -4,15 +4,15 @@ import gc
 from collections.abc import Sequence
 from dataclasses import replace
 
-from voice_host.game.teams import players_of, teams_named
+from voice_host.game.teams import teams_named
 from voice_host.messages.intents import Command, Intent
 from voice_host.words import repairs
 from voice_host.words.addressing import address, after_near_call
 from voice_host.words.commands import Context, option
 from voice_host.words.language import Language
-from voice_host.words.meaning import best_reading, chained, is_change, is_clear, meaning, unsure
+from voice_host.words.meaning import chained, is_change, is_clear, meaning, unsure
 from voice_host.words.names import Closeness, usual_name
-from voice_host.words.new_names import new_names, undeclined
+from voice_host.words.nearest import nearest
 from voice_host.words.parsing import Parser
 from voice_host.words.phrasebook import TemplateKind, wordings
 from voice_host.words.tokens import Token, tokens, without
@@ -106,26 +106,22 @@ def _whole(parser: Parser) -> Intent | None:
     if repaired:
         return unsure(repaired) if is_clear(repaired) else repaired
     overhears = parser.addressed or any(each.eager for each in parser.context.options)
-    if overhears and (both := _both_changes(parser)):
-        return both
-    if intent := intent or _without_strays(parser):
-        return intent
-    return (_about_a_stranger(parser) if parser.addressed else None) or (best_reading(parser) if overhears else None)
+    if overhears and (whole := _both_changes(parser) or _about_the_named(parser)):
+        return whole
+    return intent or _without_strays(parser) or (nearest(parser) if overhears else None)
 
 
-def _about_a_stranger(parser: Parser) -> Intent | None:
-    """The words would be a command, if their first unknown name were a player's."""
-    language, said, players = parser.language, parser.said, players_of(parser.context.teams)
-    unknown = (place for place in range(len(said)) if not parser.begins("{side}", place))
-    names = ((place, one) for place in unknown for one in new_names(language, said, place) if one.sureness == 1)
-    if not players or not (found := next(names, None)):
+def _about_the_named(parser: Parser) -> Intent | None:
+    """The name has kept its case, so in "Aleksandra is tired, take her off" it must not become Aleksander."""
+    if not (words := repairs.resolved(parser)) or not (intent := meaning(parser.of(words))):
         return None
-    start, name = found
-    own = [replace(token, before=" ", after=" ") for token in tokens(language, players[0].name)]
-    intent = meaning(parser.of((*said[:start], *own, *said[name.end :])), exact=True)
-    if intent and any(each.players for each in (intent, *intent.readings)):
-        return Intent(C.NOT_UNDERSTOOD, names=(undeclined(language, name.text),))
-    return None
+    steps = intent.readings or (intent,)
+    if not all(is_change(each.command) and (each.players or each.names) for each in steps):
+        return None
+    only = Context((option(parser.language, C.PLAYER),), parser.context.teams)
+    scraps = Parser(parser.language, parser.said, only, True, Closeness.SOUND).scraps
+    named = {id for part in scraps for each in (part.intent, *part.rivals) if each for id in each.players}
+    return intent if all(named.issuperset(each.players) for each in steps) else None
 
 
 def _corrected(parser: Parser) -> tuple[Intent | None, bool]:

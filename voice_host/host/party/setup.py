@@ -53,23 +53,23 @@ def _moves(e: Evening) -> Iterator[Move]:
             yield e.move(C.PLAYERS, _count_off, main=not collecting, offered=False)
             yield e.move(C.SAME_AS_LAST_TIME, _as_last_time, main=not collecting, offered=e.plan.last is not None)
         case Asked.STRICTNESS:
-            yield from (e.move(command, _strictness, main=True) for command in (C.EXACT, C.NORMAL, C.LOOSE))
+            yield from (_eager(e.move(command, _strictness, main=True)) for command in (C.EXACT, C.NORMAL, C.LOOSE))
         case Asked.PACE:
-            yield from (e.move(command, _pace, main=True) for command in (C.SHORT, C.NORMAL, C.LONG))
-            yield Move(replace(e.move(C.MINUTES, change, main=True, offered=False).option, eager=True), change)
+            yield from (_eager(e.move(command, _pace, main=True)) for command in (C.SHORT, C.NORMAL, C.LONG))
+            yield _eager(e.move(C.MINUTES, change, main=True, offered=False))
         case Asked.RULES:
-            yield from (e.move(command, _rules, main=True) for command in (C.YES, C.NO))
+            yield from (_eager(e.move(command, _rules, main=True)) for command in (C.YES, C.NO))
     if len(game.setup.questions) >= len(Asked) - 1:  # the teams are being formed, or were a moment ago
         yield from _splits(e, game.teams) * (game.setup.question is not Asked.PLAYERS)
         yield e.move(C.NAMES, _take_names, offered=False)
-    yield Move(replace(e.move(C.UNDO, undo).option, eager=True), undo)
+    yield _eager(e.move(C.UNDO, undo))
     unasked = [
         e.move(each, change, offered=False) for each in (*OF_THE_TEAMS * collecting, C.MINUTES, *OF_THE_AGREEMENT)
     ]
     unasked.append(e.move(C.NEED, _need, offered=False))
     unasked += [e.move(each, _regroup, offered=False) for each in sides.REGROUPING]
     unasked.append(e.move(C.OPEN_FORM, open_form, offered=False))
-    yield from (Move(replace(move.option, eager=True), move.handler) for move in unasked)
+    yield from map(_eager, unasked)
 
 
 SETUP = Stage(_ask, _moves, changes=False)
@@ -297,6 +297,10 @@ def _has_enough(teams: Teams) -> bool:
 def _in_order(teams: Teams) -> Sequence[Player]:
     """The players as they came, which dealing them round into teams has kept."""
     return [player for row in zip_longest(*(team.players for team in teams)) for player in row if player]
+
+
+def _eager(move: Move) -> Move:
+    return Move(replace(move.option, eager=True), move.handler)
 
 
 def _labelled(move: Move, label: str) -> Move:

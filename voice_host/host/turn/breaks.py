@@ -31,7 +31,12 @@ PAUSED = Stage(lambda e: [e.line("paused")], _paused, breaks=False)
 
 
 def pausing(e: Evening) -> list[Move]:
-    """To an outcome that is about to stand, "wait" is a protest."""
+    """To an outcome that is about to stand, "wait" is a protest. The set-up waits anyway, and goes on listening."""
+    if e.state is State.SETUP:
+        return [
+            e.move(C.PAUSE, _take_a_break),
+            e.move(C.WAIT, lambda e, _: replied(e, e.line("no_hurry")), offered=False),
+        ]
     commands = (C.PAUSE,) if e.state is State.CONFIRMING else (C.PAUSE, C.WAIT)
     moves = [e.move(command, _take_a_break, offered=command is C.PAUSE) for command in commands]
     return [*moves, e.move(C.NOT_READY, _take_time, offered=False)] if e.state in CARD_STATES else moves

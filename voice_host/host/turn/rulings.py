@@ -50,7 +50,8 @@ def _start(e: Evening) -> list[str]:
 
 
 def _performing(e: Evening) -> Iterator[Move]:
-    for command in (C.ACCEPT, C.FOUL, C.GIVE_UP):
+    yield e.move(C.ACCEPT, _accepted, main=True)
+    for command in (C.FOUL, C.GIVE_UP):
         yield e.move(command, lambda e, said: ended(e, OUTCOMES[said.command]), main=True)
     yield e.move(C.CONFESS, lambda e, _: ended(e, Outcome.FOUL), main=True, offered=False)
     if e.notes.slipped:
@@ -58,6 +59,14 @@ def _performing(e: Evening) -> Iterator[Move]:
     if e.peeking:
         yield e.move(C.READY, card.peek_ended)
     yield from box.moves(e) if e.game.agreement.box else [e.move(C.SHOW_CARD, card.show_again)]
+
+
+def _accepted(e: Evening, intent: Intent) -> Evening:
+    """In an open round, "host, Bob got it" also says who."""
+    if not e.play.is_open or len(intent.named) != 1 or intent.named[0] == e.game.demonstrator.id:
+        return ended(e, Outcome.GUESSED)
+    guesser = e.game.player(intent.named[0])
+    return ended(e, Outcome.GUESSED, e.line("credited", player=guesser.name), guesser=guesser.id)
 
 
 PERFORMING = Stage(_start, _performing, changes=False)

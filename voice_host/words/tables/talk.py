@@ -19,6 +19,7 @@ class TemplatesTable:
     after_host: Texts = ()
     unsure: Texts = ()
     remarks: Texts = ()
+    cues: Texts = ()
 
 
 @dataclass(frozen=True)
@@ -81,6 +82,11 @@ class TalkTable:
     amounts: str = ""
     counted: str = ""
     weighty: str = ""
+    ordering: str = ""
+    explaining: str = ""
+    pronouns: str = ""
+    supposing: str = ""
+    questioning: str = ""
     wondering: str = ""
     alike: Texts = ()
     nicknames: Texts = ()
