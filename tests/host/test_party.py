@@ -30,10 +30,10 @@ def demonstrators(t, turns):
         ("en", "move Ann to the Foxes", "Bob Ed | Cy Di Flo Ann", "Ann now plays for Foxes."),
         ("en", "swap Ann and Di", "Di Bob Ed | Cy Ann Flo", "Di now plays for Owls."),
         ("en", "change Bob to Rob", "Ann Rob Ed | Cy Di Flo", "Bob is now Rob."),
-        ("pl", "dodaj Martę do Lisów", "Ola Bartek Ewa | Celina Darek Filip Marta", "Marta dołącza do drużyny Lisy."),
+        ("pl", "dodaj Martę do Lisów", "Ola Bartek Ewa | Celina Darek Filip Marta", "Lisy, dołącza do was Marta."),
         ("pl", "Bartek wyszedł", "Ola Ewa | Celina Darek Filip", "Bartek już nie gra."),
-        ("pl", "przenieś Olę do Lisów", "Bartek Ewa | Celina Darek Filip Ola", "Ola przechodzi do drużyny Lisy."),
-        ("pl", "zamień Olę i Darka", "Darek Bartek Ewa | Celina Ola Filip", "Darek przechodzi do drużyny Sowy."),
+        ("pl", "przenieś Olę do Lisów", "Bartek Ewa | Celina Darek Filip Ola", "Lisy, przechodzi do was Ola."),
+        ("pl", "zamień Olę i Darka", "Darek Bartek Ewa | Celina Ola Filip", "Sowy, przechodzi do was Darek."),
     ],
 )
 def test_a_change_of_players_is_said_back_stored_and_undone(table, spoken, lang, said, expected, answer):

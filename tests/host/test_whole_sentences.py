@@ -182,7 +182,7 @@ def test_a_duration_may_be_compound_or_relative(seated, lang, said, minutes):
         ("en", "host, skip Kate", "It isn't Kate's turn"),
         ("en", "host, we have to stop at nine", "time of day"),
         ("en", "host, what's for dinner", "You can say"),
-        ("pl", "gospodarzu, dodaj herbatę", "Herbata?"),
+        ("pl", "gospodarzu, dodaj herbatę", "Herbata od teraz w grze?"),
         ("pl", "gospodarzu, usuń Witka", "Witek"),
     ],
 )
