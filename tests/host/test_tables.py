@@ -140,6 +140,35 @@ def test_with_words_left_over_the_host_asks_and_names_what_it_would_do(table):
     assert choices(t.say("yes")).themes == ("food",)
 
 
+@pytest.mark.parametrize(
+    ("lang", "before", "said", "chosen"),
+    [
+        ("en", "", "the lot of us are utterly useless at sketching", FormChoices(modes=(Mode.DESCRIBE, Mode.MIME))),
+        (
+            "en",
+            "",
+            "spare us anything to do with cinema, honestly Dad dozes off",
+            FormChoices(themes=("animals", "food")),
+        ),
+        ("en", "", "Di has a dodgy knee, poor thing", FormChoices(needs=(("Di", Need.GUESS_ONLY),))),
+        ("en", "Di only guesses", "Di reckons that knee has mended", PLAIN),
+        ("en", "we have our own cards", "the dog has chewed up the box", PLAIN),
+        ("pl", "", "wzrok Boba zostawia sporo do życzenia", FormChoices(needs=(("Bob", Need.CANNOT_SEE),))),
+    ],
+)
+def test_key_words_alone_are_asked_about_the_way_that_would_change_something(table, lang, before, said, chosen):
+    t = table(CARDS, lang=lang).say(before)
+    was, language = choices(t), t.host.evening.language
+    assert (t.say(f"{language.host_word}, {said}").heard[-1], choices(t)) == ("?", was)
+    assert choices(t.say(language.commands["yes"][0])) == chosen
+
+
+def test_a_need_goes_to_the_player_whose_name_was_misheard(table):
+    t = table(CARDS, ()).say("Sarah, Peter, Grandmar, Lily and Jack", "Grandma just wants to guess")
+    assert choices(t).needs == (("Grandmar", Need.GUESS_ONLY),)
+    assert "no player called Grandma" in table(CARDS, ()).say("Ann, Bob, Cy and Grandpa", "Grandma is blind").heard
+
+
 def test_table_talk_chooses_nothing(table):
     t = table(CARDS)
     for said in ("Ann draws and Bob guesses", "Bob can guess", "food!", "Zoe is six", "is Ann blind?", "I can't draw"):

@@ -31,15 +31,17 @@ class Family(Friends):
     def say(self, words, then):
         return super().say(words, then, tries(words, in_round=self.game.line["state"] == "performing"))
 
-    def tell(self, words, reply):
+    def tell(self, words, reply, asked=None):
         """In the set-up no state changes, so the reply is read in the terminal."""
         for clip in tries(words):
             self.wait_for_quiet()
             before = len(self.game.errors)
             _, ended = self.card.speak(clip)
             while time.monotonic() < ended + 10:
+                if f"Did you mean: {asked}?" in self.game.errors[before:]:
+                    return self.tell("yes", reply)
                 if reply in self.game.errors[before:]:
-                    return
+                    return None
                 time.sleep(0.1)
             print(f"said again: {words}")
         raise AssertionError(f"{words!r} did not get {reply!r}:\n{self.game.errors}")
@@ -76,8 +78,8 @@ def stored(folder):
 def test_a_family_evening(tmp_path):
     with evening(tmp_path, ["yellow", "green"] * 4) as (family, game):
         family.tell("Sarah, Peter, Grandma, Lily and Jack", "Foxes: Peter and Lily")
-        family.tell("Lily is seven", "Lily gets children's cards")
-        family.tell("Grandma just wants to guess", "Grandma only guesses")
+        family.tell("Lily is seven", "Lily gets children's cards", asked="Lily, aged 7")
+        family.tell("Grandma just wants to guess", "only guesses")
         family.tell("no drawing, we have no paper", "only describing and miming")
         family.tell("we want to write our own cards", "Type them")
         for text in OWN_CARDS:

@@ -12,6 +12,7 @@ from voice_host.game.rules import Deed
 from voice_host.game.teams import Refused, players_of
 from voice_host.host import states
 from voice_host.host.evening import CARD_STATES, IN_ROUND, Cue, Evening, Move, Order, Question
+from voice_host.host.party.choices import likeliest
 from voice_host.host.responses import asked, card_put_away, continued, replied, saved, unasked
 from voice_host.host.states import HARMLESS
 from voice_host.host.timers import Timer
@@ -44,6 +45,7 @@ def obeyed(e: Evening, intent: Intent) -> Evening:
     if intent.command is C.CALL:
         return replied(replace(e, timers=e.timers.set(Timer.CALL, _CALL)), e.line("called"))
     if intent.command is C.NOT_UNDERSTOOD:
+        intent = replace(intent, readings=likeliest(e, intent.readings))
         if intent.readings and not e.question:
             return _offered(e, intent.readings)
         if intent.readings and e.question and (intent.addressed or e.state is State.SETUP):

@@ -9,6 +9,7 @@ from voice_host.messages.intents import Command, Intent
 from voice_host.words import repairs
 from voice_host.words.addressing import address, after_near_call
 from voice_host.words.commands import Context, option
+from voice_host.words.gist import with_gist
 from voice_host.words.language import Language
 from voice_host.words.meaning import chained, is_change, is_clear, meaning, unsure
 from voice_host.words.names import Closeness, usual_name
@@ -108,7 +109,8 @@ def _whole(parser: Parser) -> Intent | None:
     overhears = parser.addressed or any(each.eager for each in parser.context.options)
     if overhears and (whole := _both_changes(parser) or _about_the_named(parser)):
         return whole
-    return intent or _without_strays(parser) or (nearest(parser) if overhears else None)
+    intent = intent or _without_strays(parser) or (nearest(parser) if overhears else None)
+    return with_gist(parser, intent) if parser.addressed else intent
 
 
 def _about_the_named(parser: Parser) -> Intent | None:

@@ -6,6 +6,8 @@ A choice is a step on the undo stack. However it was made, by voice, flag, form 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
+from rapidfuzz.distance import Indel
+
 from voice_host.game import changes, machine
 from voice_host.game.needs import (
     check_choices,
@@ -25,10 +27,13 @@ from voice_host.host.voice import choices as wording
 from voice_host.host.voice import narration
 from voice_host.host.voice.edits import team_lines
 from voice_host.messages.intents import Command, Intent
+from voice_host.words.names import Closeness, mentions
+from voice_host.words.tokens import tokens
 
 C = Command
 CHOICES = (C.BOX, C.MODES, C.THEMES, C.NEED)
 _YOUNGEST, _OLDEST_WHO_CANNOT_READ, _OLDEST_CHILD = 2, 5, 12
+_LONG_NAME = 6  # letters
 
 
 def moves(e: Evening) -> Iterator[Move]:
@@ -44,6 +49,7 @@ def moves(e: Evening) -> Iterator[Move]:
 
 def choose(e: Evening, intent: Intent) -> Evening:
     game, coming = e.game, e.game.coming
+    intent = intent if game.setup.question is Asked.PLAYERS else _among_the_players(e, intent)
     agreement = _chosen(e, coming.agreement, intent)
     draft = with_needs_placed(replace(coming, agreement=agreement))
     in_setup = e.play.phase is State.SETUP
@@ -66,7 +72,7 @@ def choose(e: Evening, intent: Intent) -> Evening:
     return changed(e, machine.change(e.play, changes.recorded(game, draft)))
 
 
-def likeliest(e: Evening, readings: Sequence[Intent]) -> list[Intent]:
+def likeliest(e: Evening, readings: Sequence[Intent]) -> tuple[Intent, ...]:
     """Key words tell what a sentence is about, but not which way. A choice that stands already was hardly meant."""
 
     def changes_nothing(intent: Intent) -> bool:
@@ -77,7 +83,7 @@ def likeliest(e: Evening, readings: Sequence[Intent]) -> list[Intent]:
             return True
 
     useful = [each for each in readings if each.then or each.command not in CHOICES or not changes_nothing(each)]
-    return useful or list(readings)
+    return tuple(useful or readings)
 
 
 def noted(e: Evening) -> Evening:
@@ -110,6 +116,23 @@ def themes_on_offer(e: Evening) -> tuple[tuple[str, str], ...]:
     have = e.play.decks.themes
     keys = dict.fromkeys([*(theme.value for theme in Theme if theme in have), *filter(None, have), *have])
     return tuple((key, wording.theme_name(e.lines, key)) for key in keys) if any(have) else ()
+
+
+def _among_the_players(e: Evening, intent: Intent) -> Intent:
+    """A name that is new, but sounds like just one player's, is theirs: it was misheard, now or before."""
+
+    players = players_of(e.game.coming.teams)
+
+    def alike(name: str) -> set[PlayerId]:
+        """One letter more or less, but not another: Grandpa is not Grandma."""
+        found = mentions(e.language, e.game.coming.teams, said := tokens(e.language, name), 0)
+        whole = (one for one in found if one.end == len(said) and one.closeness <= Closeness.SOUND)
+        near = {one.id for one in players if Indel.distance(name_key(name), name_key(one.name)) == 1}
+        return {one.player.id for one in whole if one.player} or (near if len(name) >= _LONG_NAME else set())
+
+    known = {name: ids.pop() for name in intent.names if len(ids := alike(name)) == 1}
+    names = tuple(name for name in intent.names if name not in known)
+    return replace(intent, players=(*intent.players, *known.values()), names=names)
 
 
 def _unseated(game: Game) -> Game:

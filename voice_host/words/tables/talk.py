@@ -95,4 +95,5 @@ class TalkTable:
     nominatives: Rules = ()
     short_forms: Mapping[str, str] = field(default_factory=dict)
     short_endings: Mapping[str, str] = field(default_factory=dict)
+    gists: Mapping[str, str] = field(default_factory=dict)
     misheard: Mapping[str, str] = field(default_factory=dict)
