@@ -24,7 +24,7 @@ _Speak = Callable[[str, str, random.Random], tuple[Samples, int]]
 
 _KOKORO = "onnx-community/Kokoro-82M-v1.0-ONNX"
 _PIPER = {"en/en_US/ljspeech/medium": 110, "en/en_US/john/medium": 110, "en/en_GB/cori/high": 12}  # lists a language
-_FLITE_UNSHARED = ("awb", "rms", "kal16")  # "slt" is the same speaker as one of the benchmarks' voices
+_FLITE_UNSHARED = ("awb", "rms")  # Festival, which speaks in the tests and benchmarks, has the other two speakers
 _FLITE = ("awb", "rms", "slt", "kal16")
 _ESPEAK = ("m1", "m2", "m3", "m4", "m5", "m7", "f1", "f2", "f3", "f4", "f5", "klatt", "klatt2", "Andy", "Annie")
 # Left out of all training, so that the benchmarks have voices that the spotter has never heard.

@@ -20,7 +20,8 @@ _ASKED = 3  # phones at most, since each costs a window
 _LEADS, _HELD = 0.12, 0.5  # dB of lead from which a phone's owner may have spoken, and surely did
 _ABSENT = -4.0  # the spotter's score
 _FOR_LEAD = 1.5  # what twice the lead adds to it
-_THERE = 0.0
+_THERE, _PLAIN = 0.0, 3.0
+_FAR_AHEAD = 3.0  # times the next phone's lead
 _SURE, _CERTAIN = 1.5, 2.5  # over the next
 
 
@@ -69,7 +70,10 @@ class Talkers:
             return Talker()
         if not targets:
             return Talker(asked[0], sure=[leads[player] > _HELD for player in asked].count(True) == 1)
-        spots = {source: self._spot(engine, source, start, end, tuple(targets)) for source in (*asked, NOBODY)}
+        first, spots = asked[0], {asked[0]: self._spot(engine, asked[0], start, end, tuple(targets))}
+        if spots[first] > _PLAIN and leads[first] > _FAR_AHEAD * max([_HELD, *(leads[each] for each in asked[1:])]):
+            return Talker(first, sure=True, certain=True)  # the chime need not wait for the other phones' windows
+        spots |= {source: self._spot(engine, source, start, end, tuple(targets)) for source in (*asked[1:], NOBODY)}
         scores = {source: spots[source] + _FOR_LEAD * math.log2(leads.get(source, _LEADS) / _LEADS) for source in spots}
         best, second = sorted(scores, key=lambda source: -scores[source])[:2]
         if best == NOBODY or spots[best] < _THERE:

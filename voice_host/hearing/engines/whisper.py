@@ -5,7 +5,7 @@ A transcript follows one talker, so it is made only of what lies between two pau
 
 import math
 from collections import deque
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
@@ -229,8 +229,8 @@ class WhisperStream:
         return [spot for spot in measured if spot.measures.get("detected", math.inf) > enough]
 
     def _verify_spots(self, frame: Frame, ended: Utterance | None, sound: Samples | None) -> list[Hit]:
-        hits, fresh = [], list(self._worth_verifying(frame, ended))
-        for hit in fresh[: self._at.most_verified]:
+        hits = []
+        for hit in self._worth_verifying(frame, ended)[: self._at.most_verified]:
             self._verified.append(hit)
             own = sound if hit.whole and sound is not None else self._sound_at(hit)
             hits += self._weighed(hit, own)
@@ -239,20 +239,24 @@ class WhisperStream:
                 self._called = hit.start
         return hits
 
-    def _worth_verifying(self, frame: Frame, ended: Utterance | None) -> Iterator[Hit]:
-        wholes: set[Target] = set()  # an utterance is one cut, so a target's second place in it would tell nothing new
+    def _worth_verifying(self, frame: Frame, ended: Utterance | None) -> list[Hit]:
+        chosen: list[Hit] = []
         for spot in self._spots(frame, ended):
-            if whole := ended is not None and covers(spot, ended):
-                if spot.target in wholes:
+            whole = ended is not None and covers(spot, ended)
+            if any(is_at(spot, each) and each.whole >= whole for each in chosen):
+                continue  # the same word, with a looser edge
+            if spot.target.purpose in (Purpose.RULING, Purpose.ASIDE) and "detected" not in spot.measures:
+                is_proposed = any(is_at(spot, each) for each in self._proposed)
+                if spot.score < self._at.least_unasked[whole or is_proposed]:
                     continue
-                wholes.add(spot.target)
             measures = spot.measures | surroundings(spot, self._recent, frame) | {"whole": float(whole)}
             alone = self._engine.weights.log_odds("alone", measures)
             hit = Hit(spot.target, spot.text, spot.start, spot.end, alone=alone, whole=whole, measures=measures)
             earlier = [each for each in self._verified if is_at(spot, each)]
             is_new = whole or all(spot.score > each.measures["spot"] + self._at.better for each in earlier)
             if is_new and (alone > self._at.in_a_sentence or not spot.target.purpose.is_command):
-                yield hit
+                chosen.append(hit)
+        return chosen
 
     def _plain_window(self, frame: Frame) -> list[Hit]:
         transcript = self._transcribed_from(frame.until - _PLAIN_WINDOW, frame)
