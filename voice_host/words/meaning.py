@@ -241,6 +241,8 @@ def _in_turn(parser: Parser, parts: Sequence[SentencePart]) -> Intent | None:
         else:  # the names say how many there are
             intents = [each for each in intents if each not in counts or each.value != len(names.names)]
     commands = [intent.command for intent in intents]
+    if {C.NAMES, C.OWN_TEAMS} <= set(commands):  # some were cut off from their side
+        return None
     twice = any(commands.count(each) > 1 for each in _GIVEN_ONCE)
     if twice and len(sure := {part.intent for part in parts if part.sure}) == 1 and len(set(commands)) == 1:
         return sure.pop()

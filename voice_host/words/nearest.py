@@ -1,4 +1,4 @@
-"""What comes nearest to an utterance that is no command as it stands. Only a question is answered without asking."""
+"""What comes nearest to an utterance that is no command as it stands. Most of it is only a reading."""
 
 from dataclasses import replace
 
@@ -16,11 +16,15 @@ _NEVER_OFFERED = (C.YES, C.NO, C.NEVER_MIND, C.UNCLEAR_CLAIM, C.PROTEST)
 
 
 def nearest(parser: Parser) -> Intent | None:
-    if parser.allows(C.PLAYERS) and len({*(names := names_among(parser.language, parser.said))} - {""}) >= _TELLING:
-        return unsure(Intent(C.NAMES, names=names))  # the host has just asked for them
     if not parser.addressed:
         return _best_scrap(parser)
     return _about_a_stranger(parser) or _without_strange_words(parser) or _by_cue(parser) or _best_scrap(parser)
+
+
+def scattered_names(parser: Parser) -> Intent | None:
+    """So many names, when the host has asked for them, are an answer whatever stands between them."""
+    names = names_among(parser.language, parser.said) if parser.allows(C.PLAYERS) else ()
+    return unsure(Intent(C.NAMES, names=names)) if len(set(names) - {""}) >= _TELLING else None
 
 
 def _about_a_stranger(parser: Parser) -> Intent | None:
@@ -56,7 +60,9 @@ def _by_cue(parser: Parser) -> Intent | None:
     """A question in any words is taken to be about what it mentions. "Can we…" asks for something, or for a rule."""
     said, talk = parser.said, parser.language.talk
     places = range(len(said))
-    is_question = any("?" in said[place].after or parser.is_among(place, talk.questioning) for place in places)
+    words = [place for place in places if not parser.is_among(place, talk.greetings)]
+    openings = [*words[:2], *(place for place in words if said[place].starts_clause)]
+    is_question = any("?" in each.after for each in said) or any(parser.is_among(p, talk.questioning) for p in openings)
     if not is_question or len(said) < _TELLING:
         return None
     is_request = any(parser.is_among(place, talk.requests) for place in places)
@@ -79,12 +85,27 @@ def _best_scrap(parser: Parser) -> Intent | None:
         return None
     if best.command in QUESTIONS:
         return intent if covered >= _TELLING else None
-    is_supposed = any(parser.is_among(place, talk.conditions) for place in left if place < best.start)
+    if _is_plain_answer(parser, best, left):
+        return intent
+    is_supposed = best.command is not C.PLAYERS and any(
+        parser.is_among(place, talk.conditions) for place in left if place < best.start
+    )
     is_a_value = intent.value is not None or best.command in (C.NAMES, C.CLAIM, C.PLAYER)
     is_a_scrap = covered == 1 and (is_a_value or len(left) > _MOST_LEFT or any(map(parser.is_number, left)))
     if is_supposed or is_a_scrap or best.command in _NEVER_OFFERED or (best.command is C.NAMES and not intent.names):
         return None
     return unsure(intent, *best.rivals)
+
+
+def _is_plain_answer(parser: Parser, part: SentencePart, left: list[int]) -> bool:
+    """Two words or more that answer the set-up's question, amid small words only: "as strict as you like"."""
+    talk, command = parser.language.talk, part.command
+    if not (command and parser.has_asked_for(command) and any(command in each for each in ONE_QUESTION)):
+        return False
+    others = {each.command for each in parser.scraps if each.intent and not each.slight} - {command}
+    guards = (talk.weighty, talk.conditions)
+    is_small = not any(parser.is_unknown(p) or parser.is_number(p) or parser.is_among(p, *guards) for p in left)
+    return part.end - part.start > 1 and is_small and not others and "?" not in parser.said[-1].after
 
 
 def _may_answer(parser: Parser, part: SentencePart) -> bool:

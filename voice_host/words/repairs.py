@@ -44,6 +44,8 @@ def corrected(parser: Parser) -> Iterator[tuple[Words, bool]]:
         if not (marker := correction_at(parser, place)):
             continue
         start, last = marker.end, marker.end - 1
+        if parser.is_among(place - 1, talk.joining):  # "Max and, hang on, Kim" only hesitates
+            return
         is_denied = parser.is_among(last, talk.contrasts) and not said[last].ends_clause
         is_repeated = is_denied and any(token.key == said[start].key for token in said[:place])
         if (is_repeated or parser.is_among(start, talk.contrasts)) and clause_end(said, start) < len(said):
@@ -66,22 +68,25 @@ def is_apology(parser: Parser) -> bool:
 
 
 def resolved(parser: Parser) -> Words | None:
-    """The last clause of "Bob is worn out, take him off", with the one name from before it in place of "him"."""
+    """The last clause of "Bob is worn out, take him off", with the one name from before it in place of "him".
+
+    Where the clause has no pronoun, as is usual in Polish, the name is its subject.
+    """
     said, talk = parser.said, parser.language.talk
-    pronoun = next((place for place in reversed(range(len(said))) if parser.is_among(place, talk.pronouns)), 0)
-    openings = (
-        place for place in range(pronoun, 0, -1) if said[place].starts_clause or parser.is_among(place, talk.joining)
-    )
-    if (start := next(openings, None)) is None:
-        return None
+    pronoun = next((place for place in reversed(range(len(said))) if parser.is_among(place, talk.pronouns)), None)
+    places = range(len(said) - 1 if pronoun is None else pronoun, 0, -1)
+    start = next((place for place in places if said[place].starts_clause or parser.is_among(place, talk.joining)), 0)
     named = [place for place in range(start) if parser.begins("{side}|{name}", place)]
     guards = (talk.weighty, talk.supposing)
     if not named or any(parser.is_number(place) or parser.is_among(place, *guards) for place in range(start)):
         return None
-    end = max(parser.ends(("{player}|{name}",), named[0]), default=0)
+    end = max(parser.ends(("{side}|{name}",), named[0]), default=0)
     if end <= named[-1] or end > start:
         return None
     name = [replace(token, before=" ", after=" ") for token in said[named[0] : end]]
+    if pronoun is None:
+        start += parser.is_among(start, talk.joining)
+        return (*name, *(replace(token, before=" ") for token in said[start : start + 1]), *said[start + 1 :])
     name[-1] = replace(name[-1], after=said[pronoun].after)
     return (*said[start:pronoun], *name, *said[pronoun + 1 :])
 

@@ -83,6 +83,8 @@ class Slots:
                 return (each for each in self._new_name(place, declined=False) if each[0] == len(self._said))
             case "names" | "teammates":
                 return self._list_of_names(place, side=slot == "teammates")
+            case "relation":
+                return self._relation(place)
             case "absent":
                 return ((end, cost, name.texts[0]) for end, cost, name in self._new_name(place, declined=False))
             case "side_name":
@@ -185,10 +187,20 @@ class Slots:
 
     def _new_name(self, place: int, declined: bool) -> _Fillings:
         """After "host, add" any strange word may be a name. In "host, taxi's here" it must look like one."""
-        for end, name, sureness in new_names(self._language, self._said, place):
+        for end, name, sureness in () if self._names_a_team(place) else new_names(self._language, self._said, place):
             if sureness == 1 or (self._addressed and (sureness or (declined and end == place + 1))):
                 name = names.nominative(self._language, name) if declined else name
                 yield end, _NEW_NAME_COST, Names((name,), doubtful=sureness < 1)
+
+    def _names_a_team(self, place: int) -> bool:
+        close = (each for each in self._mentions(place) if each.whole and each.closeness <= Closeness.FORM)
+        return any(each.player is None and len(self._teams[each.team].players) > 1 for each in close)
+
+    def _relation(self, place: int) -> _Fillings:
+        """As in "my wife"."""
+        found = listed_name(self._language, self._said, place, with_commas=True)
+        if found and not found.text and found.end > place + 1:
+            yield found.end, 0.0, None
 
     def _list_of_names(self, place: int, side: bool) -> _Fillings:
         """Nothing but the words themselves says that they are names, so most of them must look it."""
@@ -221,7 +233,7 @@ class Slots:
 
     def _listed(self, place: int, with_commas: bool, side: bool) -> NewName | None:
         """A side may hold those who are known already, in any case."""
-        found = listed_name(self._language, self._said, place, with_commas)
+        found = None if self._names_a_team(place) else listed_name(self._language, self._said, place, with_commas)
         for end, _, meant in self._known_name("player", place) if side else ():
             if len(meant.choices) == 1 and not meant.doubtful and (not found or end >= found.end):
                 return NewName(end, meant.mentions[0].player.name, 1.0)

@@ -13,7 +13,7 @@ from voice_host.words.gist import with_gist
 from voice_host.words.language import Language
 from voice_host.words.meaning import chained, is_change, is_clear, meaning, unsure
 from voice_host.words.names import Closeness, usual_name
-from voice_host.words.nearest import nearest
+from voice_host.words.nearest import nearest, scattered_names
 from voice_host.words.parsing import Parser
 from voice_host.words.phrasebook import TemplateKind, wordings
 from voice_host.words.tokens import Token, tokens, without
@@ -109,6 +109,8 @@ def _whole(parser: Parser) -> Intent | None:
     overhears = parser.addressed or any(each.eager for each in parser.context.options)
     if overhears and (whole := _both_changes(parser) or _about_the_named(parser)):
         return whole
+    if not intent or intent.readings[0].command is C.NAMES:
+        intent = scattered_names(parser) or intent
     intent = intent or _without_strays(parser) or (nearest(parser) if overhears else None)
     return with_gist(parser, intent) if parser.addressed else intent
 
@@ -118,7 +120,7 @@ def _about_the_named(parser: Parser) -> Intent | None:
     if not (words := repairs.resolved(parser)) or not (intent := meaning(parser.of(words))):
         return None
     steps = intent.readings or (intent,)
-    if not all(is_change(each.command) and (each.players or each.names) for each in steps):
+    if not all(is_change(each.command) and (each.players or each.names or each.team) for each in steps):
         return None
     only = Context((option(parser.language, C.PLAYER),), parser.context.teams)
     scraps = Parser(parser.language, parser.said, only, True, Closeness.SOUND).scraps
@@ -143,7 +145,7 @@ def _in_full(parser: Parser) -> Intent | None:
 def _both_changes(parser: Parser) -> Intent | None:
     for first, second in repairs.gapped(parser):
         one = meaning(parser.of(first), exact=True)
-        if one and is_clear(one) and is_change(one.command):
+        if one and is_clear(one) and is_change(one.command) and one.command is not C.NAMES:
             rest = parser.of(second)
             other = meaning(rest, exact=True) or (_both_changes(rest) if len(second) < len(parser.said) else None)
             if other and other.command is one.command and other != one:
