@@ -3,12 +3,14 @@
 import re
 from collections import deque
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
 from voice_host.game.pieces import Strictness
 from voice_host.hearing.engine import Hit, Purpose
 from voice_host.hearing.likeness import likeness, sounds
+from voice_host.hearing.rewording import Reworder
 from voice_host.hearing.thresholds import Thresholds
 from voice_host.messages.events import Heard
 from voice_host.messages.intents import Command, Intent
@@ -17,6 +19,7 @@ from voice_host.words.denials import is_denied
 from voice_host.words.expectation import Expectation
 from voice_host.words.language import Language
 from voice_host.words.matching import Guesses, wordings
+from voice_host.words.meaning import is_clear
 from voice_host.words.normalising import words
 from voice_host.words.understanding import understand
 
@@ -116,6 +119,11 @@ class Decider:
         best = max(spotted, key=self._margin, default=None)
         for transcript in (hit for hit in hits if hit.target is None):
             intent = self._understood(transcript, expectation)
+            if reworder := self._reworder(transcript, expectation):
+                reading = reworder.reading(intent, transcript.sure == transcript.text != "")
+                best = None if best and reworder.leaves_over(best) else best
+                if reading and (is_clear(reading.intent) or not best or self._margin(best) < 0):
+                    return transcript, Heard(reading.text, transcript.start, transcript.end, intent=reading.intent)
             is_bare = len(words(transcript.text)) == 1 and transcript.sure != transcript.text
             if intent and not (is_bare and best and self._margin(best) > 0):
                 return transcript, Heard(transcript.sure, transcript.start, transcript.end, intent=intent)
@@ -126,6 +134,17 @@ class Decider:
         if (is_sure := self._margin(best) > doubt) or (may_ask and self._total(best) > self._at.worth_asking - doubt):
             return best, Heard(best.text, best.start, best.end, intent=intent, doubtful=not is_sure)
         return None
+
+    def _reworder(self, transcript: Hit, expectation: Expectation) -> Reworder | None:
+        context, at = expectation.context, self._at.rewording
+        if not (at and transcript.draft and transcript.whole) or context.in_round:
+            return None
+        called = context.called or self._follows_call(transcript)
+        return Reworder(self._language, at, transcript.draft, replace(context, called=called))
+
+    def _follows_call(self, transcript: Hit) -> bool:
+        calls = (hit for hit, heard in self._acted if heard.intent and heard.intent.command is Command.CALL)
+        return any(0 < transcript.start - hit.end < _AFTER_HOST for hit in calls)
 
     def _in_sentence(self, hit: Hit) -> bool:
         """The transcript has the command's words among others, so it alone can say what they mean."""
@@ -154,9 +173,8 @@ class Decider:
 
     def _after_host(self, transcript: Hit) -> str | None:
         """The rest, where "host" was heard by other means: Whisper writes "post", and people wait a moment after it."""
-        for hit, heard in self._acted:
-            if heard.intent and heard.intent.command is Command.CALL and 0 < transcript.start - hit.end < _AFTER_HOST:
-                return transcript.text
+        if self._follows_call(transcript):
+            return transcript.text
         for hit in self._hits:
             is_host = hit.purpose is Purpose.HOST and hit.score > self._at.host
             if is_host and abs(hit.start - transcript.start) < 0.35:

@@ -2,11 +2,12 @@
 
 import math
 from collections import deque
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import Enum, auto
 from typing import Generic, Protocol, TypeVar
 
+from voice_host.hearing.audio import Samples
 from voice_host.hearing.frontend import Frame
 from voice_host.hearing.thresholds import Thresholds
 
@@ -47,7 +48,18 @@ class Targets:
     each: tuple[Target, ...] = ()
     in_round: bool = False
     vocabulary: frozenset[str] = frozenset()  # every word of what may be said
-    names: tuple[str, ...] = ()  # of the teams and the players
+    likely: tuple[str, ...] = ()  # names and wordings that a transcript should lean to
+
+
+@dataclass(frozen=True, eq=False)
+class Draft:
+    """A transcript as the engine made it, however garbled. `weigh` gives the log-probability of any text instead."""
+
+    text: str = field(repr=False)
+    score: float
+    weigh: Callable[[str], float] = field(repr=False)
+    odds: Samples = field(repr=False)  # the spotter's, for each frame and symbol
+    clear: bool  # the room is quiet
 
 
 @dataclass(frozen=True)
@@ -68,6 +80,7 @@ class Hit:
     sure: str = field(default="", repr=False)
     talk: str = field(default="", repr=False)
     measures: Mapping[str, float] = field(default_factory=dict, repr=False)  # from which the scores were made
+    draft: Draft | None = field(default=None, compare=False)  # where there is time to weigh other wordings
 
     @property
     def purpose(self) -> Purpose | None:

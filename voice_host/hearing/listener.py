@@ -114,7 +114,7 @@ class Listener:
 
     def _choose(self, hits: Sequence[Hit], source: PlayerId | None) -> None:
         """Each source is judged by itself, so no phone takes away from what the laptop hears."""
-        for moment in _moments([hit for hit in hits if not self._is_own(hit)]):
+        for moment in _moments([self._unless_an_echo(hit) for hit in hits if not self._is_own(hit)]):
             for period, own in groupby(moment, self._period):
                 counting = [hit for hit in own if hit.target is None or hit.target in period.targets.each]
                 if heard := period.deciders[source].choose(counting, period.expectation):
@@ -154,6 +154,10 @@ class Listener:
     def _period(self, hit: Hit) -> _Period:
         """A word that began a breath too early belongs to what follows."""
         return self._periods.at(hit.start + 2 * STEP)
+
+    def _unless_an_echo(self, hit: Hit) -> Hit:
+        """What is left of the host's "three, four or five" must not be mended into an answer."""
+        return replace(hit, draft=None) if self._own_voice.speaks_during((hit.start + hit.end) / 2, hit.end) else hit
 
     def _is_own(self, hit: Hit) -> bool:
         return self._own_voice.said(hit, self._recent.echo(hit.start, hit.end), self._period(hit).targets)

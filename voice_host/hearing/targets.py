@@ -22,13 +22,22 @@ def targets_for(language: Language, expectation: Expectation) -> Targets:
     context, phrase = expectation.context, expectation.phrase
     card = card_targets(language, phrase, expectation.strictness) if phrase else ()
     spotted, words = _commands(language, context)
-    names = dict.fromkeys(name for team in context.teams for name in (team.name, *team.names))
     return Targets(
         each=(*card, *spotted),
         in_round=context.in_round,
         vocabulary=words,
-        names=() if context.in_round else tuple(names),
+        likely=() if context.in_round else _likely(language, context),
     )
+
+
+def _likely(language: Language, context: Context) -> tuple[str, ...]:
+    """Whisper may write these where nobody said them. So no change is among them, and no number: it would count on."""
+    names = [name for team in context.teams for name in (team.name, *team.names)]
+    plain = (each for each in context.options if each.main and each.offered and each.value is None)
+    awaited = [each.ways[0] for each in plain if _target(language, each)]
+    call = f"{language.host_word}, {commands.option(language, Command.REPEAT).ways[0]}"
+    texts = (*names, call, *awaited)
+    return _distinct(text[:1].upper() + text[1:] for text in texts)
 
 
 @lru_cache(maxsize=8)

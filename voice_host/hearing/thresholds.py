@@ -7,6 +7,25 @@ from dataclasses import dataclass
 
 
 @dataclass(frozen=True)
+class Rewording:
+    """For a wording to stand in place of a transcript, in nats. The second of a pair is added for each sound."""
+
+    borne_out: tuple[float, float] = (2.0, 0.25)  # the misfit under which the spotter agrees with a transcript
+    misfit: tuple[float, float] = (7.0, 0.55)  # of the wording, by the spotter
+    loss: tuple[float, float] = (4.0, 0.7)  # by Whisper, against its transcript
+    both: tuple[float, float] = (8.0, 0.95)
+    than_talk: tuple[float, float] = (1.0, 0.1)  # by both, against a transcript in real words
+    than_request: tuple[float, float] = (4.0, 0.1)  # the same, after "host"
+    new_name: float = 0.75  # times these, for a name that the transcript lacks
+    to_ask: float = 1.4  # times these, where the host was called and only asks
+    rivals: float = 6.0  # behind the nearest wording, up to which others are weighed too
+    lead: float = 3.0  # over any other meaning
+    usual_name: float = 1.0  # by which a listed first name may fall short of a strange one, and still replace it
+    left_over: float = 12.0  # the misfit from which a spotted command is not all that was said
+    short: float = 30.0  # sounds, up to which that drops even an answer or a ruling
+
+
+@dataclass(frozen=True)
 class Thresholds:
     # Gathering. These scores are the spotter's.
     hop: float = 0.8  # seconds from one window to the next
@@ -42,6 +61,8 @@ class Thresholds:
     again: float = 0.6  # the share that it adds
     other_word: float = 1.0  # that a command loses where the transcript is sure of another word
     more_doubt: float = 0.5  # and by which the range for asking then widens each way, since the transcript may err too
+
+    rewording: Rewording | None = Rewording()
 
 
 USUAL = Thresholds()

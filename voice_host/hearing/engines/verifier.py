@@ -18,7 +18,7 @@ from voice_host.words.language import Language
 # The cost grows with the window. Under 3 s, or with no silence after the words, Whisper stutters.
 _SHORTEST_WINDOW, _PADDING = 3.0, 0.5
 _LONG_WINDOW = 8.0  # nearer to what Whisper was trained on. It tells like words apart better, at thrice the work
-_STOPS = (".", "!", "?")
+_STOPS, _MARKS = (".", "!", "?"), ".,!?…-"
 _REMEMBERED = 16  # several targets may share a cut, and `judge` may ask one recording about many phrases
 
 _Tokens = tuple[int, ...]
@@ -70,6 +70,12 @@ class Verifier:
             cut.transcripts[prompt] = self._transcribed(cut, prompt)
         return cut.transcripts[prompt]
 
+    def likelihood(self, samples: Samples, so_far: str, text: str) -> float:
+        """The log-probability of the text as the transcript. As in `sureness`, its punctuation does not count."""
+        tokens = self._encode(" " + _capitalised(text))
+        odds = self._forced(self._cut(samples), self._prompt(so_far), tokens)
+        return float(sum(own for token, own in zip(tokens, odds, strict=True) if self._text((token,)).strip(_MARKS)))
+
     def _cut(self, samples: Samples, close: bool = False) -> _Cut:
         seconds = len(samples) / RATE
         window = max(_LONG_WINDOW if close else _SHORTEST_WINDOW, seconds + _PADDING)
@@ -105,17 +111,20 @@ class Verifier:
         spans = [range(start, stop) for start, stop in pairwise(starts)]
         return Transcript(
             tuple(self._text(tokens[span.start : span.stop]).strip() for span in spans),
-            tuple(sum(odds[at] for at in span if at == span.start or pieces[at].strip(".,!?…-")) for span in spans),
+            tuple(sum(odds[at] for at in span if at == span.start or pieces[at].strip(_MARKS)) for span in spans),
         )
 
     def _align(self, cut: _Cut, text: str) -> Samples:
         """Each token's log-probability, and last a full stop's."""
         if text not in cut.scores:
             prompt, tokens = self._prompt(self.lone_words), self._encode(" " + _capitalised(text)) + self._encode(".")
-            # Only the probabilities are wanted, so the timing is worked out over next to no frames.
-            (aligned,) = self._model.align(cut.encoded, list(prompt), [list(tokens)], 4, median_filter_width=1)
-            cut.scores[text] = np.log(np.maximum(np.asarray(aligned.text_token_probs, dtype=np.float32), 1e-17))
+            cut.scores[text] = self._forced(cut, prompt, tokens)
         return cut.scores[text]
+
+    def _forced(self, cut: _Cut, prompt: _Tokens, tokens: _Tokens) -> Samples:
+        # Only the probabilities are wanted, so the timing is worked out over next to no frames.
+        (aligned,) = self._model.align(cut.encoded, list(prompt), [list(tokens)], 4, median_filter_width=1)
+        return np.log(np.maximum(np.asarray(aligned.text_token_probs, dtype=np.float32), 1e-17))
 
     def _prompt(self, so_far: str) -> _Tokens:
         return (self._previous, *self._encode(" " + so_far), *self._start) if so_far else self._start

@@ -7,18 +7,18 @@ import math
 from collections import deque
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
-from functools import lru_cache
+from functools import lru_cache, partial
 from pathlib import Path
 from statistics import fmean
 
-from voice_host.hearing.audio import Samples
-from voice_host.hearing.engine import GRACE, LEAD, Hit, Purpose, Schedule, Target, Targets
+from voice_host.hearing.audio import RATE, Samples
+from voice_host.hearing.engine import GRACE, LEAD, Draft, Hit, Purpose, Schedule, Target, Targets
 from voice_host.hearing.engines import detector
 from voice_host.hearing.engines.leaning import leaning
 from voice_host.hearing.engines.places import SLACK, covers, is_at, is_obvious, surroundings, whole_phrase
 from voice_host.hearing.engines.search import Search, Spot, Track
 from voice_host.hearing.engines.spotter import FRAME, WINDOW, Spotter, Weights, load_spotter, weights
-from voice_host.hearing.engines.verifier import Verifier
+from voice_host.hearing.engines.verifier import Transcript, Verifier
 from voice_host.hearing.frontend import PAUSE, STEP, Frame, Recent, Utterance
 from voice_host.hearing.thresholds import USUAL, Thresholds
 from voice_host.system.errors import Unavailable
@@ -33,7 +33,7 @@ _AFTERMATH = 0.2  # of sound after a place, before it is judged
 _BEFORE, _AFTER = 0.12, 0.15  # heard round a place
 _LONE, _SHORT, _LONG_IN_ROUND, _LONG = 1.5, 2.5, 4.5, 8.0  # utterances
 _CONTEXT = 1.5  # on each side of a place in running talk
-_REQUEST = 3.5  # from "host" to the end of what is asked
+_REQUEST, _LONG_REQUEST = 3.5, 7.0  # from "host" to the end of what is asked, and the same at a quiet table
 _PLAIN_WINDOW = 3.8  # of running talk that is transcribed where there is no spotter
 
 _EARLY = 4  # frames into a pause at which a guess in a quiet room is judged
@@ -111,6 +111,10 @@ class WhisperStream:
     def _is_left(self, start: float, end: float) -> bool:
         return any(first - SLACK[0] < start and end < last + SLACK[1] for first, last in self._left)
 
+    def _is_quiet(self, start: float) -> bool:
+        """As the speech from then on began. A long sentence passes for the room's noise in the end."""
+        return all(each.clear for each in self._recent.between(start + 0.3, start + 0.8))
+
     def _is_window_due(self, utterance: Utterance, frame: Frame, behind: bool) -> bool:
         hop = _WIDE_HOP if behind or not self._engine.spotter else self._at.hop
         first = _FIRST_WINDOW if self._engine.spotter else _PLAIN_WINDOW
@@ -182,7 +186,8 @@ class WhisperStream:
             return self._plain_window(frame)
         hits = self._verify_spots(frame, None, None)
         hits = hits if behind else [self._in_context(hit, frame) for hit in hits]
-        is_asked = self._called and frame.at > self._called + _REQUEST - self._at.hop
+        may_pause = self._called and self._is_quiet(self._called) and not self._schedule.at(frame.at).in_round
+        is_asked = self._called and frame.at > self._called + (_LONG_REQUEST if may_pause else _REQUEST) - self._at.hop
         return hits + (self._request(frame) if is_asked else [])
 
     def _request(self, frame: Frame) -> list[Hit]:
@@ -325,15 +330,26 @@ class WhisperStream:
 
     def _transcribed(self, utterance: Utterance, sound: Samples, close: bool = False) -> Hit:
         # Read first, a list of lone words keeps a shouted word from becoming a sentence. But it garbles a sentence.
-        so_far = [f"{name}." for name in self._schedule.at(utterance.start).names]
+        so_far = [f"{text}." for text in self._schedule.at(utterance.start).likely]
         so_far += [self._verifier.lone_words] * (utterance.end - utterance.start < _LONE)
         heard = self._verifier.transcript(sound, " ".join(so_far), close)
         text = " ".join(heard.words)
-        if not words(text) or words(text) in self._engine.invented or fmean(heard.sureness) < self._at.garbled:
-            return Hit(None, "", utterance.start, utterance.end, whole=True)
+        nothing = Hit(None, "", utterance.start, utterance.end, whole=True)
+        if not words(text) or words(text) in self._engine.invented:
+            return nothing
+        draft = None if close else self._draft(utterance, sound, heard, " ".join(so_far))
+        if fmean(heard.sureness) < self._at.garbled:
+            return replace(nothing, draft=draft)
         scored = zip(heard.words, heard.sureness, strict=True)
         sure = " ".join(word if odds > self._at.sure_word else "…" for word, odds in scored)
-        return Hit(None, text, utterance.start, utterance.end, whole=True, sure=sure)
+        return replace(nothing, text=text, sure=sure, draft=draft)
+
+    def _draft(self, utterance: Utterance, sound: Samples, heard: Transcript, so_far: str) -> Draft | None:
+        if self._hurried or not self._engine.spotter:
+            return None
+        odds = self._track.odds(utterance.start - LEAD, round(len(sound) / RATE / FRAME))
+        weigh = partial(self._verifier.likelihood, sound, so_far)
+        return Draft(" ".join(heard.words), sum(heard.sureness), weigh, odds, self._is_quiet(utterance.start))
 
 
 def _is_written(hit: Hit, transcript: str) -> bool:
