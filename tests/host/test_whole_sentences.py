@@ -52,6 +52,10 @@ def game_of(t):
         ("pl", "Ola, Jan, Witek, nie, Witek tylko patrzy, Iga i Ewa", "Ola, Jan, Iga, Ewa"),
         ("en", "Jo, Max, Lee and, hold on, Kim / yes", "Jo, Max, Lee, Kim"),
         ("en", "I'm Jo, and my wife is Kim", "Jo, Kim"),
+        ("en", "from the left, Jo, then Max, next Lee, and Kim in the corner", "Jo, Max, Lee, Kim"),
+        ("en", "two Kates, a Max and Lee / Katie", "Kate, Katie, Max, Lee"),
+        ("en", "Jo, Max, Lee and Kim / Lee is actually Leo", "Jo, Max, Leo, Kim"),
+        ("pl", "dwóch Janków, Iga i Ewa / Jasiek", "Janek, Jasiek, Iga, Ewa"),
         ("en", "Mum, Dad and two kids, Mia and Zoe", "Mum, Dad, Mia, Zoe"),
         ("en", "Jo, Max, Lee and Kim / no, Maxine / sorry, it's Flo, not Jo", "Flo, Maxine, Lee, Kim"),
         ("pl", "babcia, dziadek i wnuki: Jaś i Ola", "Babcia, Dziadek, Jaś, Ola"),
@@ -92,6 +96,11 @@ def test_a_shuffle_gives_other_teams_of_the_same_people(table):
 )
 def test_a_head_count_adds_up(table, said, players):
     assert len(everybody(table(teams=()).say(said))) == players
+
+
+def test_asking_what_an_answer_means_does_not_give_it(table):
+    t = table(teams=(), lang="pl").say("cztery osoby", "a co to znaczy na luzie?")
+    assert (t.game.agreement.strictness, "synonimy" in t.heard) == ("normal", True)
 
 
 def test_loose_answers_and_a_length_end_the_set_up(table):
@@ -136,6 +145,10 @@ def test_the_set_up_answers(table, said, reply):
         ("pl", "gospodarzu, Iga źle się czuje, skreśl ją", "gospodarzu, Iga wychodzi"),
         ("en", "host, the Foxes are misplaced, they should be on six", "host, put the Foxes on six"),
         ("pl", "gospodarzu, Iga ma migrenę, musi wyjść", "gospodarzu, Iga wychodzi"),
+        ("en", "host Kate is yawning so take her out", "host, Kate has left"),
+        ("en", "host, take two off, I mean give the Foxes two fields", "host, put the Foxes on two"),
+        ("en", "host, Kate has gone, and so has Max", "host, remove Kate and Max"),
+        ("en", "host, Kate is ill, so is Oscar", "host, score"),
         ("en", "four points for the Foxes", "host, score"),
         ("pl", "gospodarzu, Iga wyszła / gospodarzu, nie Iga, tylko Ewa", "gospodarzu, Ewa wychodzi"),
         ("pl", "gospodarzu, usuń Pawła, to znaczy Marka", "gospodarzu, Marek wychodzi"),
@@ -183,6 +196,7 @@ def test_a_duration_may_be_compound_or_relative(seated, lang, said, minutes):
         ("en", "host, give the Owls two imaginary fields", "Did you mean"),
         ("en", "host, roughly whereabouts do our pawns stand?", "Owls at the start"),
         ("pl", "gospodarzu, a w pantomimie wolno gwizdać?", "dźwięków"),
+        ("en", "host, adjust the timer", "The rounds, or the game?"),
         ("en", "host, skip Kate", "It isn't Kate's turn"),
         ("en", "host, we have to stop at nine", "time of day"),
         ("en", "host, what's for dinner", "You can say"),
@@ -254,6 +268,12 @@ def test_namesakes_are_told_apart(seated, said, gone):
 def test_a_polish_case_tells_a_man_from_a_woman(seated, said, gone):
     t = seated("pl", {"Sowy": ["Daniel", "Iga", "Karol"], "Lisy": ["Daniela", "Jan", "Ewa"]})
     assert everybody(t) - everybody(t.say(f"gospodarzu, {said}")) == {gone}
+
+
+@pytest.mark.parametrize("name", ["Uncle Max", "Max", "Mary Jane"])
+def test_a_name_that_holds_another_is_one_person(seated, name):
+    t = seated(teams={"Owls": ["Max", "Mary", "Jane", "Ann"], "Foxes": ["Uncle Max", "Mary Jane", "Di"]})
+    assert everybody(t) - everybody(t.say(f"host, {name} has left")) == {name}
 
 
 def test_her_is_never_taken_for_the_man_of_that_name(seated):

@@ -133,6 +133,10 @@ class Topic(StrEnum):
     LENGTH = auto()
     EQUIPMENT = auto()
     CLOCK = auto()  # the time of day
+    # How to ask for a change, which also answers one that is asked for with a piece missing.
+    TIMING = auto()
+    MOVING = auto()
+    JOINING = auto()
     HEARING = auto()  # "are you listening?"
 
 

@@ -85,7 +85,7 @@ def _best_scrap(parser: Parser) -> Intent | None:
         return None
     if best.command in QUESTIONS:
         return intent if covered >= _TELLING else None
-    if _is_plain_answer(parser, best, left):
+    if _is_plain_answer(parser, best, left) or (best.command in (C.PAUSE, C.WAIT) and best.start == 0 and covered > 1):
         return intent
     is_supposed = best.command is not C.PLAYERS and any(
         parser.is_among(place, talk.conditions) for place in left if place < best.start

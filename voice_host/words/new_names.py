@@ -5,9 +5,9 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from voice_host.words.language import Language
-from voice_host.words.names import nominative, usual_name
+from voice_host.words.names import declined, nominative, usual_name
 from voice_host.words.normalising import plain
-from voice_host.words.phrasebook import everyday_words, keys_of
+from voice_host.words.phrasebook import everyday_words, keys_of, numbers
 from voice_host.words.tokens import Token
 
 _MOST_WORDS, _FEWEST_LETTERS = 3, 3
@@ -68,6 +68,16 @@ def listed_name(language: Language, said: Sequence[Token], place: int, with_comm
         if is_surname or is_titled or _is_epithet(language, said, shortest.end) or len(following.written) == 1
         else shortest
     )
+
+
+def two_namesakes(language: Language, said: Sequence[Token], place: int) -> NewName | None:
+    """As in "two Daves"."""
+    if said[place].ends_clause or numbers(language).get(said[place].key) != 2:
+        return None
+    plural = said[place + 1].written
+    singulars = (usual_name(language, word) for word in (plural, *sorted(declined(language, plural), key=len)))
+    name = next((each for each in singulars if each and each.casefold() != plural.casefold()), None)
+    return NewName(place + 2, name, 1.0) if name and plural[:1].isupper() else None
 
 
 def names_among(language: Language, said: Sequence[Token]) -> tuple[str, ...]:

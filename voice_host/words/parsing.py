@@ -73,7 +73,9 @@ class Parser:
         self.is_cut = len(said) < len(whole)
         self.language, self.said, self.addressed = language, said, addressed
         self.guessing = context.in_round and not addressed
-        self._skips = _skips(language, said, self.guessing)
+        talk = language.talk
+        skipped = talk.noises + talk.skipped * (not self.guessing) + talk.skipped_after_host * addressed
+        self._skips = _skips(language, said, skipped)
         slots = Slots(language, said, context.teams, addressed, confused, context.demonstrator)
         self._matcher = Matcher(said, [homophones(language, token) for token in said], self._skips, slots.fill)
         self.context, self._confused = context, confused
@@ -284,14 +286,11 @@ def _unread(match: Match) -> tuple[int, ...]:
     return tuple(place for field, places in match.fields if field in WILDCARDS for place in places)
 
 
-def _skips(language: Language, said: Sequence[Token], guessing: bool) -> dict[int, list[int]]:
+def _skips(language: Language, said: Sequence[Token], skipped: tuple[str, ...]) -> dict[int, list[int]]:
     """The stretches that a template may pass over, as their ends by their start."""
-    literal = Matcher(said, [frozenset()] * len(said), {}, lambda slot, place: ())
-    templates = [
-        compiled(language, texts) for texts in (language.talk.noises, () if guessing else language.talk.skipped)
-    ]
-    found = {
-        place: [match.end for template in templates for match in literal.matches(template, place)]
-        for place in range(len(said))
-    }
+    literal, template = (
+        Matcher(said, [frozenset()] * len(said), {}, lambda slot, place: ()),
+        compiled(language, skipped),
+    )
+    found = {place: [match.end for match in literal.matches(template, place)] for place in range(len(said))}
     return {place: ends for place, ends in found.items() if ends}

@@ -44,7 +44,7 @@ def keys_of(language: Language, *lists: str) -> frozenset[str]:
 def around_commands(language: Language) -> list[Template]:
     """What may be said beside any command."""
     talk = language.talk
-    lists = (talk.noises, talk.skipped, talk.fillers, talk.people, talk.asides, talk.prefaces)
+    lists = (talk.noises, talk.skipped, talk.skipped_after_host, talk.fillers, talk.people, talk.asides, talk.prefaces)
     return [compiled(language, texts) for texts in lists]
 
 

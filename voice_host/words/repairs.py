@@ -44,7 +44,7 @@ def corrected(parser: Parser) -> Iterator[tuple[Words, bool]]:
         if not (marker := correction_at(parser, place)):
             continue
         start, last = marker.end, marker.end - 1
-        if parser.is_among(place - 1, talk.joining):  # "Max and, hang on, Kim" only hesitates
+        if parser.is_among(place - 1, talk.joining, talk.questioning):  # "Max and, hang on, Kim"; "co to znaczy"
             return
         is_denied = parser.is_among(last, talk.contrasts) and not said[last].ends_clause
         is_repeated = is_denied and any(token.key == said[start].key for token in said[:place])
@@ -58,6 +58,8 @@ def corrected(parser: Parser) -> Iterator[tuple[Words, bool]]:
             continue
         for words in _spliced(parser, range(place), piece, from_the_end=True):
             yield (*_ended(words), *said[piece.stop :]), is_denied
+        if marker.outright:  # the sentence is begun again
+            yield (replace(said[start], before=said[start].before + ","), *said[start + 1 :]), False
         return
 
 
@@ -65,6 +67,15 @@ def is_apology(parser: Parser) -> bool:
     """In "Cy got it, sorry Bob" the name is only spoken to."""
     apologies = parser.language.talk.apologies
     return any(parser.is_among(place, apologies) and not token.ends_clause for place, token in enumerate(parser.said))
+
+
+def parted(parser: Parser) -> Words | None:
+    """With the comma that "pizza's here so pause the game" lacks."""
+    said = parser.said
+    for place in range(2, len(said) - 2):
+        if parser.is_among(place, parser.language.talk.consequences) and not said[place].starts_clause:
+            return (*_ended(said[:place]), replace(said[place], before=","), *said[place + 1 :])
+    return None
 
 
 def resolved(parser: Parser) -> Words | None:
@@ -100,7 +111,8 @@ def gapped(parser: Parser) -> Iterator[tuple[Words, Words]]:
             stop = len(said)
             while stop > place + joined + 1 and parser.is_among(stop - 1, talk.also):
                 stop -= 1
-            for words in _spliced(parser, range(place), range(place + joined, stop), from_the_end=False):
+            start = max(parser.ends(talk.likewise, place + joined), default=place + joined)
+            for words in _spliced(parser, range(place), range(start, stop), from_the_end=False) if start < stop else ():
                 yield said[:place], words
                 if (tried := tried + 1) == _MOST_TRIED:
                     return

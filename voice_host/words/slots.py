@@ -10,7 +10,7 @@ from voice_host.messages.intents import Command, Intent, Topic
 from voice_host.words import names
 from voice_host.words.language import Language
 from voice_host.words.names import Closeness, Mention
-from voice_host.words.new_names import NewName, as_written, listed_name, new_names, undeclined
+from voice_host.words.new_names import NewName, as_written, listed_name, new_names, two_namesakes, undeclined
 from voice_host.words.normalising import plain
 from voice_host.words.phrasebook import everyday_words, homophones, keys_of, numbers
 from voice_host.words.templates import MISHEARD, MISHEARD_COST, Match
@@ -18,7 +18,7 @@ from voice_host.words.tokens import Token, clause_end
 
 WILDCARDS = ("start", "some", "rest", "anything", "clause")
 _WILDCARD_COST, _NEW_NAME_COST = 1.5, 0.4  # for each word
-_UNCLEAR_COST = 0.3
+_UNCLEAR_COST, _LONGER_NAME = 0.3, 0.01  # with a Mary, a Jane and a Mary Jane, "Mary Jane" is one
 _SOME, _LONGEST_TITLE, _LIST, _MOST_READINGS = 3, 5, 3, 8
 _UNITS = {"back": -1, "pairs": 2, "minutes": 60, "hours": 3600}
 _UNUSED = ("other", MISHEARD, *WILDCARDS)
@@ -134,7 +134,7 @@ class Slots:
             close = [mention for mention in found if mention.closeness <= limit]
             whole = any(mention.whole and mention.closeness == closest for mention in close)
             meant = Meant(tuple(mention for mention in close if mention.whole or not whole), slot.endswith("player"))
-            cost = MISHEARD_COST * (closest >= Closeness.SOUND)
+            cost = MISHEARD_COST * (closest >= Closeness.SOUND) - _LONGER_NAME * (end - place - 1)
             yield end, cost + _UNCLEAR_COST * (len(meant.choices) > 1), meant
             for longer, team in self._their_team(end) if meant.as_player else ():
                 if members := tuple(mention for mention in close if mention.team == team):
@@ -174,7 +174,10 @@ class Slots:
 
     def _mentions(self, place: int) -> list[Mention]:
         if place not in self._mentioned:
-            self._mentioned[place] = list(names.mentions(self._language, self._teams, self._said, place))
+            found = list(names.mentions(self._language, self._teams, self._said, place))
+            # The "Uncle" of "Uncle Tom" is no name by itself, or that would be two people.
+            longest = max((each.end for each in found if each.closeness <= Closeness.FORM), default=0)
+            self._mentioned[place] = [each for each in found if each.whole or each.end >= longest]
         return self._mentioned[place]
 
     def _their_team(self, place: int) -> Iterator[tuple[int, int]]:
@@ -210,10 +213,13 @@ class Slots:
         no_capitals = all(token.written == token.written.lower() for token in said)
         listed: list[str] = []
         sure, parted, alone = 0.0, 0, place == 0 or said[place - 1].key in joining or not said[place].starts_clause
-        while place < len(said) and (found := self._listed(place, with_commas, side)):
+        while place < len(said):
+            twice = two_namesakes(language, said, place)
+            if not (found := twice or self._listed(place, with_commas, side)):
+                return
             place, name, sureness = found
-            listed.append(name)
-            sure += sureness
+            listed += [name] * (2 if twice else 1)
+            sure += sureness * (2 if twice else 1)
             # Once one player is named, the host is asking for the others.
             likely = sure >= len(listed) / 2 if self._addressed or self._teams else sure > len(listed) / 2
             is_list = parted >= _LIST - 1 and (no_capitals or self._addressed)
@@ -224,6 +230,8 @@ class Slots:
             joined = place < len(said) and (said[place].key in joining or self._is_pairing(place))
             parted += joined or said[place - 1].ends_clause
             place += joined
+            while place < len(said) - 1 and said[place].key in keys_of(language, language.talk.next_in_list):
+                place += 1
 
     def _is_pairing(self, place: int) -> bool:
         """The "z" of "Ania z Bartkiem", unlike that of "Ania z Krakowa"."""

@@ -100,7 +100,7 @@ def _read(
 def _whole(parser: Parser) -> Intent | None:
     """The first of these ways that accounts for every word, or else a reading to ask about."""
     repaired, may_contrast = _corrected(parser)
-    if repaired and not may_contrast:
+    if repaired and not may_contrast and not _is_renaming(parser):
         return repaired
     if is_clear(intent := meaning(parser)):
         return intent
@@ -109,10 +109,19 @@ def _whole(parser: Parser) -> Intent | None:
     overhears = parser.addressed or any(each.eager for each in parser.context.options)
     if overhears and (whole := _both_changes(parser) or _about_the_named(parser)):
         return whole
+    if parser.addressed and (words := repairs.parted(parser)) and is_clear(whole := _whole(parser.of(words))):
+        return whole
     if not intent or intent.readings[0].command is C.NAMES:
         intent = scattered_names(parser) or intent
     intent = intent or _without_strays(parser) or (nearest(parser) if overhears else None)
     return with_gist(parser, intent) if parser.addressed else intent
+
+
+def _is_renaming(parser: Parser) -> bool:
+    """In "Di is actually Dee", both names are meant."""
+    return [part.command for part in parser.parts if part.intent and not part.slight] == [C.RENAME] and is_clear(
+        meaning(parser, exact=True)
+    )
 
 
 def _about_the_named(parser: Parser) -> Intent | None:
@@ -121,6 +130,9 @@ def _about_the_named(parser: Parser) -> Intent | None:
         return None
     steps = intent.readings or (intent,)
     if not all(is_change(each.command) and (each.players or each.names or each.team) for each in steps):
+        return None
+    has_pronoun = any(parser.is_among(place, parser.language.talk.pronouns) for place in range(len(parser.said)))
+    if intent.command is C.RENAME and not has_pronoun:  # "Di is ill, so is Lee"
         return None
     only = Context((option(parser.language, C.PLAYER),), parser.context.teams)
     scraps = Parser(parser.language, parser.said, only, True, Closeness.SOUND).scraps

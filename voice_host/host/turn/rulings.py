@@ -140,6 +140,7 @@ def _confirming(e: Evening) -> Iterator[Move]:
     if outcome is Outcome.GUESSED and e.play.is_open:  # the claim need not wait for the question
         claimed = claims(e.language, e.game.teams)
         yield from (Move(replace(each, main=False, offered=False), _claim) for each in claimed)
+        yield e.move(C.UNCLEAR_CLAIM, let_stand, offered=False)  # which asks who
     # A bare "yes!" is the other team's cheer after the horn, and no answer to "Accept, foul or reject?".
     if outcome is Outcome.GUESSED and not held:
         yield e.move(C.YES, let_stand, offered=False)

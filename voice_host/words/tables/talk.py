@@ -41,6 +41,7 @@ class TalkTable:
     # Templates that belong to no command.
     noises: Texts = ()
     skipped: Texts = ()
+    skipped_after_host: Texts = ()
     fillers: Texts = ()
     people: Texts = ()
     asides: Texts = ()
@@ -49,6 +50,7 @@ class TalkTable:
     restatements: Texts = ()
     retractions: Texts = ()
     withdrawals: Texts = ()
+    likewise: Texts = ()
     regrets: Texts = ()
     doubts: Texts = ()
     # Words with spaces between them.
@@ -72,6 +74,8 @@ class TalkTable:
     owning: str = ""
     epithets: str = ""
     pairing: str = ""
+    next_in_list: str = ""
+    consequences: str = ""
     selves: str = ""
     some_team: str = ""
     interjections: str = ""
