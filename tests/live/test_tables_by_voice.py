@@ -14,6 +14,7 @@ from tests.support.soundcard import SoundCard, wait_for
 from tests.support.speech import need_model
 from tests.support.voices import UNTRAINED, host_voice, speak
 from voice_host.cards import built_in
+from voice_host.game.rules import OPEN_OWN_GUESS
 from voice_host.hearing.engines.verifier import Verifier
 from voice_host.words.language import load_language
 
@@ -76,7 +77,8 @@ def stored(folder):
 
 
 def test_a_family_evening(tmp_path):
-    with evening(tmp_path, ["yellow", "green"] * 4) as (family, game):
+    fields = ["yellow", "green"] * 4
+    with evening(tmp_path, fields) as (family, game):
         family.tell("Sarah, Peter, Grandma, Lily and Jack", "Foxes: Peter and Lily")
         family.tell("Lily is seven", "Lily gets children's cards", asked="Lily, aged 7")
         family.tell("Grandma just wants to guess", "only guesses")
@@ -97,14 +99,16 @@ def test_a_family_evening(tmp_path):
             family.wait_for_quiet()
             assert family.say(card["phrase"], "confirming")["outcome"] == "guessed"
             if game.until("choosing_deck", "claiming", "finished")["state"] == "claiming":
-                family.say("team two", "choosing_deck")
+                team = game.line["team"]
+                wins = game.line["positions"][team] + OPEN_OWN_GUESS > len(fields)
+                family.say("team one" if team == "Owls" else "team two", "finished" if wins else "choosing_deck")
     record, for_children = stored(tmp_path), {phrase.text for phrase in built_in("en") if phrase.child}
     played = record["rounds"]
     assert record["winners"]
-    assert [each["demonstrator"] for each in played] == ["Sarah", "Peter", "Jack", "Lily", "Sarah"]
+    assert [each["demonstrator"] for each in played[:4]] == ["Sarah", "Peter", "Jack", "Lily"]
     assert {each["mode"] for each in played} == {"describe", "mime"}
     assert played[3]["phrase"] in for_children
-    assert [played[2]["phrase"], played[4]["phrase"]] == list(OWN_CARDS[:2])
+    assert played[2]["phrase"] == OWN_CARDS[0]
 
 
 def test_a_game_with_the_cards_of_the_box(tmp_path):
