@@ -56,6 +56,8 @@ def game_of(t):
         ("en", "two Kates, a Max and Lee / Katie", "Kate, Katie, Max, Lee"),
         ("en", "Jo, Max, Lee and Kim / Lee is actually Leo", "Jo, Max, Leo, Kim"),
         ("pl", "dwóch Janków, Iga i Ewa / Jasiek", "Janek, Jasiek, Iga, Ewa"),
+        ("en", "Merlot, Rioja and Prosecco / no / Jo, Max and Lee", "Jo, Max, Lee"),
+        ("pl", "Ola, Jan, Iga i Ewa / zaraz, jeszcze Kuba", "Ola, Jan, Iga, Ewa, Kuba"),
         ("en", "Mum, Dad and two kids, Mia and Zoe", "Mum, Dad, Mia, Zoe"),
         ("en", "Jo, Max, Lee and Kim / no, Maxine / sorry, it's Flo, not Jo", "Flo, Maxine, Lee, Kim"),
         ("pl", "babcia, dziadek i wnuki: Jaś i Ola", "Babcia, Dziadek, Jaś, Ola"),
@@ -101,6 +103,12 @@ def test_a_head_count_adds_up(table, said, players):
 def test_asking_what_an_answer_means_does_not_give_it(table):
     t = table(teams=(), lang="pl").say("cztery osoby", "a co to znaczy na luzie?")
     assert (t.game.agreement.strictness, "synonimy" in t.heard) == ("normal", True)
+
+
+def test_a_split_may_come_with_the_count_and_one_that_cannot_be_had_is_refused(table):
+    t = table(teams=()).say("six of us, three teams")
+    assert "at least two players" in t.say("four teams").heard
+    assert len(t.teams) == 3
 
 
 def test_loose_answers_and_a_length_end_the_set_up(table):
@@ -149,6 +157,9 @@ def test_the_set_up_answers(table, said, reply):
         ("en", "host, take two off, I mean give the Foxes two fields", "host, put the Foxes on two"),
         ("en", "host, Kate has gone, and so has Max", "host, remove Kate and Max"),
         ("en", "host, Kate is ill, so is Oscar", "host, score"),
+        ("en", "host, Lee will play for Di", "host, Lee replaces Di"),
+        ("en", "I'll take three, no, five biscuits", "host, score"),
+        ("en", "host, call the Owls Hot Dogs from now on please", "host, rename the Owls to Hot Dogs"),
         ("en", "four points for the Foxes", "host, score"),
         ("pl", "gospodarzu, Iga wyszła / gospodarzu, nie Iga, tylko Ewa", "gospodarzu, Ewa wychodzi"),
         ("pl", "gospodarzu, usuń Pawła, to znaczy Marka", "gospodarzu, Marek wychodzi"),
@@ -172,6 +183,7 @@ def test_it_comes_to_the_same_as_the_plain_command(seated, lang, said, meant):
         ("en", "host, knock five minutes off the game", 15),
         ("en", "host, make it fifty minutes", 50),
         ("pl", "gospodarzu, mamy dwie i pół godziny", 150),
+        ("pl", "gospodarzu, mamy dwie godziny i trzy kwadranse", 165),
         ("pl", "gospodarzu, jeszcze kwadrans", 35),
     ],
 )
@@ -290,6 +302,7 @@ def test_her_is_never_taken_for_the_man_of_that_name(seated):
         ("foul / come on, that wasn't a foul", "performing", 0),
         ("foul / okay, I did", "choosing_deck", 0),
         ("foul / that was clean", "performing", 0),
+        ("foul / host, they are right", "choosing_deck", 0),
         ("foul / host, correct", "choosing_deck", 0),
         ("/wait 60 / host, that is right", "choosing_deck", 0),
         ("/wait 63 / host, that has to count", "choosing_deck", 3),

@@ -5,6 +5,7 @@ from dataclasses import replace
 from itertools import pairwise
 
 from voice_host.messages.intents import Command, Intent
+from voice_host.words.names import usual_name
 from voice_host.words.new_names import is_kin, names_among
 from voice_host.words.parsing import Parser, PartRole, SentencePart
 from voice_host.words.phrasebook import keys_of
@@ -12,6 +13,7 @@ from voice_host.words.phrasebook import keys_of
 C = Command
 
 _SHORT_CLAUSE, _CONTRAST = 4, 3  # words
+_SHORT_LIST = 3  # names
 QUESTIONS = {C.SCORE, C.LEADER, C.WHOSE_TURN, C.DISTANCE, C.TIME, C.REPEAT, C.HELP, C.RULES, C.EXPLAIN, C.HINT}
 QUESTIONS |= {C.ROSTER, C.LAST_TURN, C.LIST_THEMES}
 # Of two that are said together, the earlier here is meant: "they got it, but he said the word".
@@ -27,7 +29,7 @@ _LIGHT |= {C.LOUDER, C.QUIETER, C.EXPLAIN_MORE, C.TALK_LESS, C.NEVER_MIND, C.SHO
 _WITHDRAWN = {C.ACCEPT, C.FOUL, C.GIVE_UP, C.CLAIM}  # by "no wait", though not by a shrug such as "never mind"
 _EXPLAINED = {C.LEAVE, C.NEXT_PLAYER}  # what follows about the player is the reason
 _OF_A_TURN = {C.DECK, C.PHRASE, C.READY, C.NEW_CARD, C.RESUME, C.PLAY_AGAIN, C.PLAYER, C.UNDO}
-_GIVEN_ONCE = {C.MINUTES, C.HOURGLASS, C.PACE, C.STRICTNESS, C.PLAYERS, C.TEAMS, C.DECK, C.PHRASE, C.STAND_IN}
+GIVEN_ONCE = {C.MINUTES, C.HOURGLASS, C.PACE, C.STRICTNESS, C.PLAYERS, C.TEAMS, C.DECK, C.PHRASE, C.STAND_IN}
 ONE_QUESTION = ({C.EXACT, C.NORMAL, C.LOOSE}, {C.SHORT, C.NORMAL, C.LONG})
 
 
@@ -94,8 +96,10 @@ def _bare_names(parser: Parser, intent: Intent, own: Sequence[SentencePart]) -> 
     leading = (place for place in range(own[0].start) if not parser.is_among(place, talk.greetings, talk.joining))
     following = (place for place in range(own[-1].end, len(parser.said)) if not parser.is_among(place, talk.also))
     is_alone = next(leading, None) is None and next(following, None) is None
-    if len(intent.names) > 1:
-        return unsure(intent) if doubtful else intent
+    if len(intent.names) > 1:  # "Margherita, Pepperoni and Hawaiian" has capitals, and no usual name
+        words = (word for name in intent.names for word in name.split())
+        is_usual = len(intent.names) > _SHORT_LIST or any(usual_name(parser.language, word) for word in words)
+        return intent if is_usual and not doubtful else unsure(intent)
     if not is_alone:
         return None if doubtful or is_kin(parser.language, intent.names[0]) else unsure(intent)
     is_call = "!" in parser.said[-1].after and is_kin(parser.language, intent.names[0])
@@ -153,12 +157,19 @@ def _may_stand(parser: Parser, part: SentencePart, meant: Command, own: Sequence
         return False
     if part.unread and parser.follows_number(part.start) and parser.is_among(part.start, parser.language.talk.counted):
         return False  # "four points for the Foxes"
+    if part.role is PartRole.OTHER and parser.is_number(part.start) and _follows_correction(parser, part, own[-1]):
+        return False  # "I'll have three, no, four potatoes"
     # One strange word beside an awaited answer is an oath or a pet name: "Blimey, five". Beside a name, it is talk.
     answered = parser.awaits(meant) and not (parser.guessing or all(each.slight for each in own))
     oath = len(clause) == 1 and not parser.is_number(part.start) and meant not in (C.CLAIM, C.NAMES, C.PLAYER)
     against_the_clock = meant in (C.WAIT, C.NOT_READY) and parser.allows(C.NOT_READY)
     asked_for = parser.has_asked_for(meant) and not (all(each.slight for each in own) and own[0].start > part.start)
     return meant in part.supports or (apart and (sure or against_the_clock or asked_for or (answered and oath)))
+
+
+def _follows_correction(parser: Parser, part: SentencePart, command: SentencePart) -> bool:
+    places = range(command.end, part.start) if command.intent and command.intent.value is not None else ()
+    return any(part.start in parser.ends(parser.language.talk.corrections, place) for place in places)
 
 
 def _only_opens(parser: Parser, part: SentencePart) -> bool:
@@ -243,7 +254,7 @@ def _in_turn(parser: Parser, parts: Sequence[SentencePart]) -> Intent | None:
     commands = [intent.command for intent in intents]
     if {C.NAMES, C.OWN_TEAMS} <= set(commands):  # some were cut off from their side
         return None
-    twice = any(commands.count(each) > 1 for each in _GIVEN_ONCE)
+    twice = any(commands.count(each) > 1 for each in GIVEN_ONCE)
     if twice and len(sure := {part.intent for part in parts if part.sure}) == 1 and len(set(commands)) == 1:
         return sure.pop()
     if twice or any(len(answers.intersection(commands)) > 1 for answers in ONE_QUESTION):

@@ -23,7 +23,8 @@ def nearest(parser: Parser) -> Intent | None:
 
 def scattered_names(parser: Parser) -> Intent | None:
     """So many names, when the host has asked for them, are an answer whatever stands between them."""
-    names = names_among(parser.language, parser.said) if parser.allows(C.PLAYERS) else ()
+    may_answer = parser.allows(C.PLAYERS) and not any("?" in token.after for token in parser.said[-1:])
+    names = names_among(parser.language, parser.said) if may_answer else ()
     return unsure(Intent(C.NAMES, names=names)) if len(set(names) - {""}) >= _TELLING else None
 
 

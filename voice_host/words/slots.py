@@ -257,7 +257,8 @@ class Slots:
             yield end, _NEW_NAME_COST, as_written(self._said[place:end])
 
     def _title(self, place: int) -> _Fillings:
-        end = clause_end(self._said, place)
+        stop, closing = clause_end(self._said, place), keys_of(self._language, self._language.talk.after_title)
+        end = next((each for each in range(place + 1, stop) if self._said[each].key in closing), stop)
         if end - place <= _LONGEST_TITLE and self._unguarded(place, end) == end:
             yield end, _NEW_NAME_COST * (end - place + 1), Names((as_written(self._said[place:end]),))
 

@@ -11,7 +11,7 @@ from voice_host.words.addressing import address, after_near_call
 from voice_host.words.commands import Context, option
 from voice_host.words.gist import with_gist
 from voice_host.words.language import Language
-from voice_host.words.meaning import chained, is_change, is_clear, meaning, unsure
+from voice_host.words.meaning import GIVEN_ONCE, chained, is_change, is_clear, meaning, unsure
 from voice_host.words.names import Closeness, usual_name
 from voice_host.words.nearest import nearest, scattered_names
 from voice_host.words.parsing import Parser
@@ -79,7 +79,8 @@ def _read(
     opening = repairs.correction_at(parser, 0)
     if not opening and addressed and said and parser.is_among(0, language.talk.contrasts):  # "not Bob, Gus"
         opening = repairs.Correction(0, 0, outright=False)
-    if len(others) == len(context.options) or not opening:
+    adds = any(parser.is_among(place, language.talk.also) for place in range(len(parser.said)))
+    if len(others) == len(context.options) or not opening or (adds and is_clear(intent)):
         return intent
     # The words may put right the command before this one.
     only = Context((option(language, C.CORRECTION),), context.teams)
@@ -105,7 +106,7 @@ def _whole(parser: Parser) -> Intent | None:
     if is_clear(intent := meaning(parser)):
         return intent
     if repaired:
-        return unsure(repaired) if is_clear(repaired) else repaired
+        return unsure(*(intent.readings if intent else ()), *(repaired.readings or (repaired,)))
     overhears = parser.addressed or any(each.eager for each in parser.context.options)
     if overhears and (whole := _both_changes(parser) or _about_the_named(parser)):
         return whole
@@ -132,7 +133,7 @@ def _about_the_named(parser: Parser) -> Intent | None:
     if not all(is_change(each.command) and (each.players or each.names or each.team) for each in steps):
         return None
     has_pronoun = any(parser.is_among(place, parser.language.talk.pronouns) for place in range(len(parser.said)))
-    if intent.command is C.RENAME and not has_pronoun:  # "Di is ill, so is Lee"
+    if steps[0].command is C.NAMES or (steps[0].command is C.RENAME and not has_pronoun):  # "Di is ill, so is Lee"
         return None
     only = Context((option(parser.language, C.PLAYER),), parser.context.teams)
     scraps = Parser(parser.language, parser.said, only, True, Closeness.SOUND).scraps
@@ -157,7 +158,7 @@ def _in_full(parser: Parser) -> Intent | None:
 def _both_changes(parser: Parser) -> Intent | None:
     for first, second in repairs.gapped(parser):
         one = meaning(parser.of(first), exact=True)
-        if one and is_clear(one) and is_change(one.command) and one.command is not C.NAMES:
+        if one and is_clear(one) and is_change(one.command) and one.command not in (C.NAMES, *GIVEN_ONCE):
             rest = parser.of(second)
             other = meaning(rest, exact=True) or (_both_changes(rest) if len(second) < len(parser.said) else None)
             if other and other.command is one.command and other != one:

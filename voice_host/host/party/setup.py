@@ -62,6 +62,7 @@ def _moves(e: Evening) -> Iterator[Move]:
     if len(game.setup.questions) >= len(Asked) - 1:  # the teams are being formed, or were a moment ago
         yield from _splits(e, game.teams) * (game.setup.question is not Asked.PLAYERS)
         yield e.move(C.NAMES, _take_names, offered=False)
+    yield e.move(C.TEAMS, _split, offered=False)
     yield _eager(e.move(C.UNDO, undo))
     unasked = [
         e.move(each, change, offered=False) for each in (*OF_THE_TEAMS * collecting, C.MINUTES, *OF_THE_AGREEMENT)
@@ -202,6 +203,15 @@ def _count_off(e: Evening, intent: Intent) -> Evening:
 
 def _split(e: Evening, intent: Intent) -> Evening:
     game, players, count = e.game, _in_order(e.game.teams), intent.value or 0
+    if game.setup.question is Asked.PLAYERS:
+        return replied(e, e.line("setup_needs_players"), *_ask(e))
+    if count == len(game.teams):
+        return replied(e, e.line("refused_no_change"), *_ask(e))
+    if count not in seating.team_counts(sizes.head_count(game.teams)):
+        is_possible = seating.FEWEST_TEAMS <= count <= seating.MOST_TEAMS
+        raise seating.Refused(
+            seating.Refusal.SMALL_TEAM if is_possible else seating.Refusal.TEAM_COUNT, "no such split"
+        )
     if seating.is_class(game.teams):
         teams = _numbered(e, sizes.head_count(game.teams), count)
     elif game.setup.named:

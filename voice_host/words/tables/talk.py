@@ -74,6 +74,7 @@ class TalkTable:
     owning: str = ""
     epithets: str = ""
     pairing: str = ""
+    after_title: str = ""
     next_in_list: str = ""
     consequences: str = ""
     selves: str = ""
