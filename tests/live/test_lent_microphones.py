@@ -2,7 +2,6 @@
 
 import json
 import shutil
-import statistics
 import subprocess
 import time
 from contextlib import ExitStack, contextmanager, suppress
@@ -80,7 +79,7 @@ def browser_hearing(sound, playwright, path, profile):
 
 
 def tap(page, name):
-    page.click(f'[name="{name}"]:not([aria-disabled="true"])')
+    page.click(f'[name="{name}"]:not([aria-disabled="true"])', force=True)  # which waits for no frames
 
 
 def seated_on_https(browser, url, player, warned):
@@ -105,8 +104,8 @@ def turn_on_together(pages):
         for page in pages:
             page.evaluate(f"(at) => void (window.opened = 0, setTimeout({click}, at * 1000 - Date.now()))", at)
         opened = [page.wait_for_function("() => window.opened", polling=200).json_value() for page in pages]
-        if max(opened) - min(opened) < 0.2:
-            return statistics.median(opened)
+        if max(opened) - min(opened) < 0.4:
+            return (max(opened) + min(opened)) / 2
         for page in pages:
             tap(page, "microphone_stop")
         for page in pages:

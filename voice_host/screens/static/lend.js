@@ -2,7 +2,7 @@
 
 import { capture } from "./capture.js";
 import { dismiss, openDialog } from "./dialog.js";
-import { fill, html, refill, t, whenChanged } from "./dom.js";
+import { calm, fill, html, refill, t, whenChanged } from "./dom.js";
 import { watchButtons } from "./guard.js";
 import { symbol } from "./pieces.js";
 
@@ -90,7 +90,7 @@ function createSwitch(box) {
 
   function start() {
     halt("starting");
-    stop = capture(become, (level) => box.style.setProperty("--level", level.toFixed(1)));
+    stop = capture(become, (level) => calm() || box.firstElementChild.style.setProperty("--level", level.toFixed(1)));
   }
 
   // The microphone is never open while the page that says so cannot be seen.
