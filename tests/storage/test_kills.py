@@ -11,6 +11,8 @@ import time
 from itertools import pairwise
 
 from tests.support.product import environment
+from tests.support.sizes import examples
+from tests.support.soundcard import wait_for
 from voice_host.game.pieces import EditKind
 from voice_host.game.rules import Deed
 from voice_host.game.teams import players_of
@@ -22,10 +24,8 @@ from voice_host.words.lines import Lines
 # Imports once and forks for each life, so that the hundred kills are not spent waiting for Python to start.
 NURSERY = """
 import os, sys
+import tests.support.warm
 from voice_host.cli import main
-from voice_host.words import forms, language, understanding
-forms.lemmas(language.load_language("en"), "words")
-understanding.prepare(language.load_language("en"))
 talk, said, sys.argv[1:] = sys.argv[1], sys.argv[2], sys.argv[3:]
 while sys.stdin.readline():
     if not (child := os.fork()):
@@ -35,6 +35,7 @@ while sys.stdin.readline():
     print(child, flush=True)
     print(os.waitpid(child, 0)[1], flush=True)
 """
+LIVES = examples(100)
 TURN = "three\none\nready\nready\naccept\n{}\n"
 TEAMS = ["--team", "Owls:Ann,Bob,Ed", "--team", "Foxes:Cy,Di"]
 MORE_TIME = "host, we have 90 minutes\n"
@@ -83,14 +84,17 @@ def check_changes(before, after, talk, lines):
     for command, line in zip(talk, lines[1:], strict=False):
         if command == "undo":
             told.pop()
-        elif command.startswith(("host, ", "nobody", "yes")) and is_accepted(line):
-            told.append(line["said"][0])
+        elif command.startswith(("host, ", "nobody", "yes")):
+            told += said_back(line)
     assert told in (after, after[:-1]) or (told[:-1] == after and talk[len(lines) - 1] == "undo")
 
 
-def is_accepted(line):
-    """After a change the host asks for the deck again, and names the Demonstrator."""
-    return any(line["demonstrator"] in said for said in line["said"][1:])
+def said_back(line):
+    """The change, if one was made: after it the host asks for the deck again, and names the Demonstrator."""
+    said = [each for each in line["said"] if each != LINES.line("left_as_is")]  # of a question that nobody answered
+    refusals = (LINES.line("no_such_player", player="Marta"), LINES.line("refused_no_change"))
+    is_made = any(line["demonstrator"] in each for each in said[1:]) and said[0] not in refusals
+    return said[:1] if is_made else []
 
 
 def test_no_announced_ruling_or_change_is_lost_in_a_hundred_kills(tmp_path):
@@ -102,7 +106,7 @@ def test_no_announced_ruling_or_change_is_lost_in_a_hundred_kills(tmp_path):
     command = [sys.executable, "-c", NURSERY, talk, said, *flags]
     stored_before, changes_before, mid_round, game = 0, [], 0, None
     with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True, env=environment()) as host:
-        for life in range(100):
+        for life in range(LIVES):
             said.write_text("")
             opening = "host, use your cards\n" if game and game.agreement.box else ""
             opening += regrouping(game) if life % 10 == 9 or (game and game.alone) else ""
@@ -119,7 +123,8 @@ def test_no_announced_ruling_or_change_is_lost_in_a_hundred_kills(tmp_path):
             announced = [new for old, new in pairwise(lines) if old["card"] and not new["card"]]
             warnings = []
             with contextlib.closing(Journal(tmp_path, warnings.append)) as journal:
-                game = journal.unfinished().game
+                # A child that the host was just starting holds the game's lock until it has become a program of its own.
+                game = wait_for(journal.unfinished, what="the unfinished game").game
             assert warnings == []
             # One more may have been stored and not yet announced.
             assert len(game.rulings) - stored_before - len(announced) in (0, 1)
@@ -132,7 +137,7 @@ def test_no_announced_ruling_or_change_is_lost_in_a_hundred_kills(tmp_path):
             check_changes(changes_before, changes, talk.read_text().splitlines(), lines)
             stored_before, changes_before = len(game.rulings), changes
             mid_round += bool(lines and lines[-1]["card"])
-    assert stored_before > 20
-    assert mid_round > 20
+    assert stored_before > LIVES / 5
+    assert mid_round > LIVES / 5
     kinds = {edit.kind for change in game.changes for edit in change.edits}
-    assert kinds == set(EditKind)
+    assert len(kinds) >= examples(len(EditKind))

@@ -8,7 +8,7 @@ import tempfile
 from pathlib import Path
 
 _CONTEXT = multiprocessing.get_context("forkserver")
-_CONTEXT.set_forkserver_preload(["pytest", "simplemma", "voice_host.cli", "voice_host.host.script", __name__])
+_CONTEXT.set_forkserver_preload(["pytest", "tests.support.warm", __name__])
 _STREAMS = ("stdin", "stdout", "stderr")
 
 
