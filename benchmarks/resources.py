@@ -4,6 +4,8 @@ It uses the test sound card, and needs the models to be on the disk. The browser
 
 `--korean` puts Vosk's small Korean model in the place of the English and Polish ones, to weigh both engines where those
 cannot be had. It decodes the same talk, but its grammars are all but empty, since it lacks the words.
+
+`--against PATH` only compares the start with that of another checkout. PATH is its `PYTHONPATH`.
 """
 
 import argparse
@@ -54,13 +56,26 @@ def stand_in_for_vosk(folder: Path) -> None:
     os.environ["VOICE_HOST_MODELS"] = str(folder)
 
 
-def first_word(card: SoundCard, folder: Path, flags: list[str]) -> float:
+def first_word(card: SoundCard, folder: Path, flags: list[str], path: str | None = None) -> float:
     card.speaker.forget()
+    env = card.env | ({"PYTHONPATH": path, "PYTHONSAFEPATH": "1"} if path else {})
     began = time.monotonic()
-    with Product("--json", "--no-window", "--data-dir", folder, *flags, env=card.env) as game:
+    with Product("--json", "--no-window", "--data-dir", folder, *flags, env=env) as game:
         game.until("setup")
         time.sleep(1.5)  # looking at the recording meanwhile would take a core from the start
         return wait_for(lambda: card.speaker.onset(began)) - began
+
+
+def compare_starts(card: SoundCard, scratch: Path, flags: list[str], other: str) -> None:
+    paths = {"this": str(Path(__file__).parents[1]), "other": other}
+    starts = [
+        [first_word(card, scratch / name, flags, path) for name, path in paths.items()] for _ in range(STARTS + 1)
+    ]
+    for name, seconds in zip(paths, zip(*starts[1:], strict=True), strict=True):  # the first warms the disk's cache
+        spread = f"{min(seconds):.2f} to {max(seconds):.2f}"
+        print(
+            f"{name} checkout, start to first word, median of {STARTS}: {statistics.median(seconds):.2f} s ({spread})"
+        )
 
 
 def family(game: Product) -> list[psutil.Process]:
@@ -126,11 +141,15 @@ def main() -> None:
     parser.add_argument("--engine")
     parser.add_argument("--model")
     parser.add_argument("--korean", action="store_true")
+    parser.add_argument("--against", metavar="PATH")
     options = vars(parser.parse_args())
     flags = [word for name in ("engine", "model") if options[name] for word in (f"--{name}", options[name])]
     with tempfile.TemporaryDirectory() as scratch, SoundCard(noise=True) as card:
         if options["korean"]:
             stand_in_for_vosk(Path(scratch, "models"))
+        if options["against"]:
+            compare_starts(card, Path(scratch), flags, options["against"])
+            return
         empty, full = Path(scratch, "empty"), Path(scratch, "full")
         fill(full)
         first_word(card, empty, flags)  # to warm the disk's cache
