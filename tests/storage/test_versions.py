@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 
 from tests.support.product import run
-from tests.support.table import TEAMS
+from tests.support.table import TEAMS, board
 from voice_host.game import rules
 from voice_host.game.pieces import Agreement, Strictness
 from voice_host.game.teams import rows_of
@@ -89,3 +89,16 @@ def test_a_game_of_format_version_2_opens_whole_and_can_be_undone_to_its_start(s
     assert replace(game, seconds_played=0) == rules.new_game(
         game.teams, game.board, Agreement(minutes=30), game.last_id
     )
+
+
+def test_version_3_opens_whole_with_a_record_a_class_and_a_familys_choices(store, table):
+    check_history(store("version-3"), "version-3")
+    t = table(resume=True)
+    agreement, (card,) = t.game.agreement, t.host.evening.play.decks.own
+    assert (t.demonstrator, t.positions) == ("Di", {"Owls": 3, "Foxes": 0})
+    assert (agreement.modes, agreement.themes) == (("describe", "mime"), ("animals",))
+    assert agreement.needs == ((t.id("Bob"), "child"), (t.id("Cy"), "guess_only"), (t.id("Di"), "cannot_see"))
+    assert (card.text, card.author) == ("Bobzilla", t.id("Ann"))
+    assert t.say("undo").game.agreement.themes == ()
+    two = table(teams=(), board=board(2)).say("Ann and Bob", "that's everyone", "just start", "what's the record?")
+    assert two.said == ["Your record is the finish in 33 seconds."]
