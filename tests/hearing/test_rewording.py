@@ -10,6 +10,7 @@ from tests.support.voices import in_a_row, speak
 from voice_host.hearing.decision import Decider
 from voice_host.hearing.engine import Draft, Hit, Purpose, Target
 from voice_host.hearing.engines.symbols import ALPHABET, BLANK, spelling
+from voice_host.hearing.engines.verifier import Transcript
 from voice_host.hearing.listener import Listener
 from voice_host.hearing.targets import targets_for
 from voice_host.hearing.thresholds import USUAL
@@ -134,6 +135,22 @@ def test_whisper_reads_the_names_and_the_awaited_wordings_first_but_not_in_a_rou
     assert {"Priya", "Foxes", "Loose", "Exact"} <= set(likely("strictness"))
     assert not {"Three", "Four"} & set(likely("choosing_deck"))
     assert likely("performing") == ()
+
+
+@pytest.mark.parametrize(
+    ("text", "once"),
+    [
+        ("Lily is seven. Lily is seven. Lily is", "Lily is seven."),
+        ("Just start Just start Just start Just", "Just start"),
+        ("Tom, Tom", "Tom, Tom"),
+        ("Ann and Bob against Ann", "Ann and Bob against Ann"),
+        ("Three. Four. Three. Five.", "Three. Four. Three. Five."),
+        ("Four. No, three. Four.", "Four. No, three. Four."),
+    ],
+)
+def test_a_sentence_that_whisper_loops_on_counts_once(text, once):
+    said = tuple(text.split())
+    assert " ".join(Transcript(said, (0.0,) * len(said)).once().words) == once
 
 
 def test_a_long_change_is_heard_to_its_end(subject_for):

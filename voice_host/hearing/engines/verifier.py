@@ -31,6 +31,15 @@ class Transcript:
     words: tuple[str, ...] = field(repr=False)
     sureness: tuple[float, ...]
 
+    def once(self) -> "Transcript":
+        """Whisper may write a short sentence over and over, until it is cut off: "Just start. Just start. Just"."""
+        bare = [word.strip(_MARKS).casefold() for word in self.words]
+        for size in range(1, len(bare) // 2 + 1):
+            is_loop = self.words[size - 1].endswith(_STOPS) or len(bare) >= 3 * size
+            if is_loop and bare[size:] == bare[:-size]:
+                return Transcript(self.words[:size], self.sureness[:size])
+        return self
+
 
 @dataclass
 class _Cut:

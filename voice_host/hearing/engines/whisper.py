@@ -333,12 +333,14 @@ class WhisperStream:
         so_far = [f"{text}." for text in self._schedule.at(utterance.start).likely]
         so_far += [self._verifier.lone_words] * (utterance.end - utterance.start < _LONE)
         heard = self._verifier.transcript(sound, " ".join(so_far), close)
+        is_garbled = bool(heard.words) and fmean(heard.sureness) < self._at.garbled
+        heard = heard if self._schedule.at(utterance.start).in_round else heard.once()
         text = " ".join(heard.words)
         nothing = Hit(None, "", utterance.start, utterance.end, whole=True)
         if not words(text) or words(text) in self._engine.invented:
             return nothing
         draft = None if close else self._draft(utterance, sound, heard, " ".join(so_far))
-        if fmean(heard.sureness) < self._at.garbled:
+        if is_garbled:
             return replace(nothing, draft=draft)
         scored = zip(heard.words, heard.sureness, strict=True)
         sure = " ".join(word if odds > self._at.sure_word else "…" for word, odds in scored)
