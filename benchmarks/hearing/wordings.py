@@ -28,7 +28,7 @@ from voice_host.words.expectation import Expectation
 from voice_host.words.understanding import understand
 
 SETS = Path(__file__).parent / "spoken"
-_NO_ACT = (Command.CALL, Command.NOT_UNDERSTOOD, Command.UNCLEAR_CLAIM)
+_NO_ACT = (Command.CALL, Command.NOT_UNDERSTOOD, Command.UNCLEAR_CLAIM, Command.NOT_READY)
 
 
 class Wording(NamedTuple):

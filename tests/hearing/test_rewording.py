@@ -75,6 +75,7 @@ def test_whisper_has_the_last_word():
         ("pl", "choosing_deck", "Bartek wyszedł", "Martek wysiet."),
         ("pl", "choosing_deck", "biorę córkę", "Biorę córkę."),
         ("pl", "memorising", "nie jestem gotowa", "Jestem dotoma."),
+        ("pl", "choosing_deck", "nie biorę czwórki", "Nie jorę furki."),
         ("pl", "performing", "to jest faul", "To jes fau."),
         ("en", "choosing_deck", "I'll take the floor", "I'll take the floor."),
     ],
@@ -82,6 +83,13 @@ def test_whisper_has_the_last_word():
 def test_table_talk_is_not_mended_into_a_command(lang, situation, said, text):
     intent = understood(lang, situation, said, text)
     assert intent is None or intent.command is Command.NOT_READY
+
+
+def test_a_short_word_that_may_as_well_be_a_denial_is_not_acted_on():
+    language = load_language("pl")
+    named, denied = (odds_of(language, f"gospodarzu Bartek {word} wyszedł") for word in ("Ania", "a nie"))
+    intent = understood("pl", "choosing_deck", "", "Gospodarzu, Bartek amysień.", odds=np.maximum(named, denied))
+    assert intent.command is Command.NOT_UNDERSTOOD
 
 
 def test_two_readings_that_fit_alike_are_asked_about():

@@ -8,7 +8,7 @@ from voice_host.hearing.engine import Draft, Hit, Purpose
 from voice_host.hearing.engines.nearest import Near, Spoken
 from voice_host.hearing.likeness import sounds
 from voice_host.hearing.thresholds import Rewording
-from voice_host.messages.intents import Intent
+from voice_host.messages.intents import Command, Intent
 from voice_host.words.commands import Context
 from voice_host.words.forms import is_known
 from voice_host.words.language import Language
@@ -45,6 +45,8 @@ class Reworder:
 
     def reading(self, written: Intent | None, is_sure: bool) -> Reading | None:
         """What stands in place of the transcript, which means `written`. Its intent may be one to ask about."""
+        if written and written.command is Command.EXPLAIN and not self._is_in_words():
+            written = unsure()  # a wildcard took the garbled words for a question
         if not self._has_failed(written, is_sure) or not (readings := self._readings()):
             return None
         best, *others = readings
@@ -123,13 +125,19 @@ class Reworder:
     def _may_be_denied(self, reading: Reading) -> bool:
         """A "not" is short, and turns the meaning round. It must be plain that there is none."""
         denials, said = self._language.talk.denials.split(), reading.text.split()
-        if (set(words(self._draft.text)) - set(words(reading.text))).intersection(denials):
+        dropped = set(words(self._draft.text)) - set(words(reading.text))
+        set_apart = {word[:-1] for word in said if word.endswith(",") and word not in self._draft.text.lower().split()}
+        if (dropped | set_apart).intersection(denials):  # no sound tells "no, ready" from "no ready"
             return True
-        denied = [" ".join([*said[:place], denials[0], *said[place:]]) for place in range(len(said))]
-        denied += [" ".join([denials[0], *said[1:]])] * (len(said) > 1 and said[0] != denials[0])
-        near = min((Near(text, self._spoken.misfit(text), reading.rarity) for text in denied), key=lambda one: one.cost)
-        is_close = near.misfit < reading.misfit + self._at.lead
-        return is_close and self._weighed(near, reading.intent).cost < reading.cost + self._at.lead
+        places = [(at, at + lost) for at in range(len(said)) for lost in range(1 + (len(said) > 1))]
+        denied = [
+            " ".join([*said[:at], denials[0], *said[to:]]) for at, to in places if said[at].strip(",") not in denials
+        ]
+        others = (Near(text, self._spoken.misfit(text), reading.rarity) for text in denied)
+        near = min(others, key=lambda one: one.cost, default=None)
+        if not near or near.misfit > reading.misfit + self._at.denial:
+            return False
+        return self._weighed(near, reading.intent).cost < reading.cost + self._at.denial
 
     def _is_in_words(self) -> bool:
         names = name_words(self._language, self._context.teams)

@@ -20,6 +20,7 @@ class Rewording:
     to_ask: float = 1.4  # times these, where the host was called and only asks
     rivals: float = 6.0  # behind the nearest wording, up to which others are weighed too
     lead: float = 3.0  # over any other meaning
+    denial: float = 6.0  # the same over its own words with a "not" among them
     usual_name: float = 1.0  # by which a listed first name may fall short of a strange one, and still replace it
     left_over: float = 12.0  # the misfit from which a spotted command is not all that was said
     short: float = 30.0  # sounds, up to which that drops even an answer or a ruling

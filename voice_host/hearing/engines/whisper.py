@@ -188,6 +188,8 @@ class WhisperStream:
         hits = hits if behind else [self._in_context(hit, frame) for hit in hits]
         may_pause = self._called and self._is_quiet(self._called) and not self._schedule.at(frame.at).in_round
         is_asked = self._called and frame.at > self._called + (_LONG_REQUEST if may_pause else _REQUEST) - self._at.hop
+        if may_pause:  # "host, cofnij" may go on to be a pawn's move
+            hits = [hit for hit in hits if hit.purpose is Purpose.HOST]
         return hits + (self._request(frame) if is_asked else [])
 
     def _request(self, frame: Frame) -> list[Hit]:
