@@ -123,7 +123,7 @@ def test_no_announced_ruling_or_change_is_lost_in_a_hundred_kills(tmp_path):
             announced = [new for old, new in pairwise(lines) if old["card"] and not new["card"]]
             warnings = []
             with contextlib.closing(Journal(tmp_path, warnings.append)) as journal:
-                # A child that the host was just starting holds the game's lock until it has become a program of its own.
+                # A child that the host was just starting holds the game's lock until its exec.
                 game = wait_for(journal.unfinished, what="the unfinished game").game
             assert warnings == []
             # One more may have been stored and not yet announced.
