@@ -12,6 +12,7 @@ from voice_host.game.pieces import Phrase
 RECORDINGS = 16
 
 
+@pytest.mark.long
 @pytest.mark.parametrize(("lang", "room", "least"), [("pl", "quiet", 12), ("en", "table", 8)])
 def test_lone_words_are_heard_and_wrong_cards_are_not(speech, subject_for, lang, room, least):
     judge = subject_for(lang).judge()

@@ -69,31 +69,26 @@ def session(start, subject):
     return session
 
 
-def test_a_guess_comes_before_caught_up_even_if_the_microphone_stops_at_its_end(session):
-    began = session.say(pause=0.0)
-    heard, caught_up = session.events[-2:]
-    assert heard.guess and heard.started == pytest.approx(began + 0.5, abs=0.15)
-    assert isinstance(caught_up, CaughtUp)
-
-
-@pytest.mark.parametrize("mishap", [signal.SIGKILL, signal.SIGSTOP])
-def test_a_crashed_or_hung_recogniser_is_restarted_and_the_host_is_not_left_waiting(session, mishap):
-    recognisers()[0].send_signal(mishap)
-    session.say()
-    session.until(WORKING, LOST, WORKING)
-    began = session.say()
-    assert any(heard.guess and heard.started > began for heard in session.of(Heard))
-    assert len(recognisers()) == 1
-
-
-def test_a_model_is_taken_up_when_it_arrives(start, subject):
+def test_a_model_is_taken_up_when_it_arrives_and_a_guess_comes_before_caught_up(start, subject):
     session = start(subject.language, ())
     session.say()
     assert recognisers() == [] and not session.of(Health)
     session.ears.use(subject.models)
     session.until(WORKING)
-    session.say()
-    assert session.of(Heard)[0].guess
+    began = session.say(pause=0.0)  # the microphone stops at the word's end
+    heard, caught_up = session.events[-2:]
+    assert heard.guess and heard.started == pytest.approx(began + 0.5, abs=0.15)
+    assert isinstance(caught_up, CaughtUp)
+
+
+def test_a_crashed_or_hung_recogniser_is_restarted_and_the_host_is_not_left_waiting(session):
+    for restarts, mishap in enumerate([signal.SIGKILL, signal.SIGSTOP], 1):
+        recognisers()[0].send_signal(mishap)
+        session.say()
+        session.until(WORKING, *[LOST, WORKING] * restarts)
+        began = session.say()
+        assert any(heard.guess and heard.started > began for heard in session.of(Heard))
+        assert len(recognisers()) == 1
 
 
 def test_a_model_that_does_not_load_is_reported_once(start, subject, tmp_path):
