@@ -28,7 +28,7 @@ from voice_host.hearing.engines.symbols import ALPHABET
 from voice_host.models.finding import cache_folder
 from voice_host.words.normalising import words
 
-_Slice = tuple[Samples, list[tuple[str, float, float]]]  # the encoder's features, and each known word with its time
+_Slice = tuple[Samples, list[tuple[str, float, float]]]  # the spotter's odds, and each known word with its time
 
 # The same voices say the word and its near words, so that being synthetic is no sign of it.
 _SOURCES: Sources = {
@@ -39,6 +39,7 @@ _SOURCES: Sources = {
     }
 }  # fmt: skip
 _SHARD, _BATCH, _WIDTH, _MOST_CALLS = 200, 32, 48, 4
+_MEMBERS = 5  # each errs on other words, so their mean errs less
 
 
 class Detector(nn.Module):  # type: ignore[misc, unused-ignore]
@@ -78,10 +79,10 @@ def speech(recordings: Sequence[Recording], lists: Sequence[Recording], encoder:
     return found + [alignment.cut_blindly(each) for each in others]
 
 
-def trained(slices: Sequence[_Slice], epochs: int) -> Detector:
+def trained(slices: Sequence[_Slice], epochs: int, seed: int) -> Detector:
     """Some frame of each call must fire, and none in any second without one."""
-    torch.manual_seed(0)
-    rows = torch.from_numpy(np.stack([inputs(weights().odds(each.astype(np.float32))) for each, _ in slices]))
+    torch.manual_seed(seed)
+    rows = torch.from_numpy(np.stack([inputs(odds) for odds, _ in slices]))
     times = torch.arange(rows.shape[1]) * 2 * FRAME
     elsewhere = torch.ones(rows.shape[:2], dtype=torch.bool)
     calls = torch.zeros(len(slices), _MOST_CALLS, len(times), dtype=torch.bool)
@@ -111,7 +112,7 @@ def main() -> None:
     parser.add_argument("--work", type=Path, required=True, help="a folder outside the repository")
     parser.add_argument("--kokoro", type=Path, required=True, help="the folder of Kokoro's voices")
     parser.add_argument("--shards", type=int, default=7, help=f"of {_SHARD} mixtures each")
-    parser.add_argument("--epochs", type=int, default=20)
+    parser.add_argument("--epochs", type=int, default=9)
     options = parser.parse_args()
     if not (small := cache_folder() / "whisper-small").is_dir():
         parser.error("first run: voice-host models --fetch whisper-small")
@@ -124,7 +125,7 @@ def main() -> None:
         mixer = Mixer(spoken(), recordings, seed, _SOURCES)
         return [
             (
-                encoder.features(mixture.samples, WINDOW).astype(np.float16),
+                weights().odds(encoder.features(mixture.samples, WINDOW)),
                 [(word, each.at + a, each.at + b) for each in mixture.pieces for word, a, b in each.words if word],
             )
             for mixture in (mixer.mix(WINDOW, "en") for _ in range(_SHARD))
@@ -132,7 +133,8 @@ def main() -> None:
 
     seeds = range(1, options.shards + 1)
     slices = [each for seed in seeds for each in kept(options.work, f"foul-mixtures-{seed}", partial(shard, seed))]
-    found = trained(slices, options.epochs).state_dict()
+    members = [trained(slices, options.epochs, seed).state_dict() for seed in range(_MEMBERS)]
+    found = {name: torch.stack([each[name] for each in members]) for name in members[0]}
     with safe_open(FILE, framework="numpy") as file:
         metadata = file.metadata()
     arrays = {name: value.copy() for name, value in load_file(FILE).items()}

@@ -33,7 +33,7 @@ class Thresholds:
     least: float = -0.5  # that is worth verifying
     least_whole: float = -4.0  # the same for all of an utterance, and for what another engine has proposed
     least_unasked: tuple[float, float] = (0.5, -2.0)  # both again, for a command that the host is not waiting for
-    least_detected: float = -2.0  # the same for "foul", in its detector's log-odds
+    least_detected: float = -1.2  # the same for "foul", in its detector's log-odds
     better: float = 1.0  # by which a place must have risen to be verified again
     most_verified: int = 3  # places at one time
 

@@ -18,7 +18,8 @@ _CLEAR, _MISFIT, _FOR_A_MISFIT = (
 )  # where nothing drowns a sound, one that does not fit tells of a near word
 _USUAL_SPOT, _FOR_A_COMMAND = 3.0, 0.5  # the spotter has heard the commands far more often than any other word
 _LONG, _FOR_A_SOUND = 6, 0.35  # a long card is seldom heard by chance, but a ruling is listened for all night
-_FOR_FOUL, _IN_NOISE, _DROWNED = 0.4, 0.6, -1.0  # and the share of the regression's score that counts, and its least
+_FOR_DETECTED, _FOR_FOUL = 1.5, 0.6  # a mean of several networks is more timid than its evidence
+_IN_NOISE, _DROWNED = 0.6, -1.0  # the share of the regression's score that counts beside it, and the least that is
 _FAINT = 1.5  # the spotter's score, under which the detector is trusted less
 
 
@@ -45,7 +46,8 @@ def _by_detector(hit: Hit) -> float:
     """In noise Whisper's decoder seldom makes out so short a word, so it has less say there."""
     is_lone = hit.whole and hit.measures["clarity"] > _CLEAR and not hit.measures["talk"]
     verified = hit.score + _IN_A_LULL if is_lone else _IN_NOISE * max(hit.score, _DROWNED)
-    return hit.measures["detected"] + verified + _FOR_FOUL + _FOR_PLAIN * min(0.0, hit.measures["spot"] - _FAINT)
+    faint = _FOR_PLAIN * min(0.0, hit.measures["spot"] - _FAINT)
+    return _FOR_DETECTED * hit.measures["detected"] + _FOR_FOUL + verified + faint
 
 
 def _by_itself(measures: Mapping[str, float]) -> float:

@@ -231,7 +231,7 @@ class WhisperStream:
         if not any(map(detector.is_for, targets)):
             return search.spots(odds, start, least)
         fired, enough = detector.firing(self._engine.weights.arrays, odds), self._at.least_detected
-        spots = search.spots(odds, start, self._at.least_whole if fired.max() > enough else least)
+        spots = search.spots(odds, start, self._at.least_whole if detector.detected(fired) > enough else least)
         measured = (detector.with_detected(spot, fired, start) for spot in spots)
         return [spot for spot in measured if spot.measures.get("detected", math.inf) > enough]
 
