@@ -201,6 +201,11 @@ def test_an_awaited_answer_may_be_fainter_than_another_command():
     assert Table(state=State.CONFIRMING).say(foul=faint) is None
 
 
+def test_a_confession_ends_a_round_and_so_must_be_as_plain_as_a_ruling():
+    assert Table("cat").say(oops_I_said_it=AT.answer + 0.5) is None
+    assert Table("cat").command(oops_I_said_it=SURE) is Command.CONFESS
+
+
 def test_a_name_or_a_number_is_heard_by_its_sound_when_a_round_is_claimed():
     teams = (make_team("Owls", ("Ann", "Bob")), make_team("Foxes", ("Siobhan", "Di")))
     assert Table(state=State.CLAIMING, teams=teams).say("Shivorn.", Siobhan=SURE).intent.value == 1

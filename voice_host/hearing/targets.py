@@ -15,7 +15,7 @@ from voice_host.words.understanding import understand
 from voice_host.words.vocabulary import vocabulary
 
 _FORMS, _WAYS, _NAMES = 10, 3, 9  # of each word, command and team. The transcript catches the rest
-_RULINGS = (Command.ACCEPT, Command.FOUL, Command.REJECT, Command.GIVE_UP, Command.NOBODY)
+_RULINGS = (Command.ACCEPT, Command.FOUL, Command.CONFESS, Command.REJECT, Command.GIVE_UP, Command.NOBODY)
 
 
 def targets_for(language: Language, expectation: Expectation) -> Targets:
