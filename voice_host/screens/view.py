@@ -63,7 +63,7 @@ def view(scene: Scene, role: Role) -> View:
         "step": scene.step,
         "state": scene.state.value,
         "board": [list(_FIELDS[colour]) for colour in scene.board.fields],
-        "agreement": asdict(scene.agreement),
+        "agreement": {**vars(scene.agreement)},
         "teams": _teams(scene.teams),
         "party": _teams(scene.party),
         "positions": list(scene.positions),
@@ -81,7 +81,7 @@ def view(scene: Scene, role: Role) -> View:
         "time_left": _sand(scene, scene.time_left),
         "last_lap": scene.last_lap,
         "countdown": None if scene.countdown is None else {"ends": scene.at + scene.countdown},
-        "buttons": [asdict(button) | _effect(scene, button) for button in buttons(scene, role)],
+        "buttons": [vars(button) | _effect(scene, button) for button in buttons(scene, role)],
         "changeable": scene.changeable,
         "forms_asked": scene.forms_asked if shared else 0,
         "themes": [list(theme) for theme in scene.themes] if shared else [],
@@ -180,7 +180,11 @@ def _open(scene: Scene) -> bool:
 
 
 def _teams(teams: Teams) -> list[View]:
-    return [asdict(team) | {"players": list(map(asdict, team.players)), "crowd": team.crowd} for team in teams]
+    # Not by `asdict`, which would take most of the time that a tap needs to reach sixteen phones.
+    return [
+        {"id": team.id, "name": team.name, "players": [{**vars(one)} for one in team.players], "crowd": team.crowd}
+        for team in teams
+    ]
 
 
 def _team_of(scene: Scene, player: PlayerId | None) -> Team | None:
@@ -190,7 +194,8 @@ def _team_of(scene: Scene, player: PlayerId | None) -> Team | None:
 def _turn(scene: Scene) -> View | None:
     if not (turn := scene.turn):
         return None
-    return asdict(replace(turn, drawing=None)) | {
+    return vars(turn) | {
+        "drawing": None,
         "team": place_of(scene, turn.team),
         "demonstrator": turn.demonstrator.name,
         "open": _open(scene),
