@@ -92,6 +92,7 @@ export function place(position, board) {
 /** What is going on. A round begins with the host's words, and only then does the sand run. */
 export function status({ state, sand, turn, question }) {
   if (state === "confirming" && !turn.outcome) return t("undecided");
+  if (state === "confirming" && turn.guesser) return t("named_guesser", { player: turn.guesser });
   if (state !== "performing") return t(state);
   if (!sand?.ends) return t(question ? "sand_held" : "get_set");
   return t(turn.open ? "open_hint" : state);
