@@ -68,7 +68,8 @@ def meaning(parser: Parser, exact: bool = False) -> Intent | None:
             return Intent(C.PROTEST)
         return Intent(C.NEVER_MIND) if parser.addressed and parser.allows(C.NEVER_MIND) else None
     if not all(_may_stand(parser, part, intent.command, own) for part in parser.parts):
-        return None
+        contests = intent.command in (C.REJECT, C.NO_FOUL) and parser.clause(own[0]) == range(own[0].end)
+        return Intent(C.PROTEST) if contests and parser.allows(C.PROTEST) else None  # "wrong, nodding is fine"
     if rivalled := next((part for part in own if part.rivals and meant - _LIGHT), None):
         steps = (replace(intent, then=()), *intent.then)
         others = (chained([rival if one == rivalled.intent else one for one in steps]) for rival in rivalled.rivals)

@@ -212,6 +212,7 @@ class Slots:
         with_commas = any(token.ends_clause for token in said[place:-1])
         no_capitals = all(token.written == token.written.lower() for token in said)
         listed: list[str] = []
+        paired = False
         sure, parted, alone = 0.0, 0, place == 0 or said[place - 1].key in joining or not said[place].starts_clause
         while place < len(said):
             twice = two_namesakes(language, said, place)
@@ -227,6 +228,9 @@ class Slots:
             if is_list or (likely and is_named):
                 doubtful = sure <= len(listed) / 2 and not (side or (is_list and (sure or len(listed) > _LIST)))
                 yield place, _NEW_NAME_COST, Names(tuple(listed), doubtful, side)
+            if paired and place + 2 < len(said) and said[place - 1].ends_clause and self._is_pairing(place + 2):
+                return  # "Ola z Janem, a Iga z Kubą" are two sides
+            paired = place < len(said) and self._is_pairing(place)
             joined = place < len(said) and (said[place].key in joining or self._is_pairing(place))
             parted += joined or said[place - 1].ends_clause
             place += joined

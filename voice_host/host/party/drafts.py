@@ -19,6 +19,7 @@ from voice_host.words.language import Language
 
 C = Command
 OF_THE_TEAMS = (C.JOIN, C.LEAVE, C.MOVE_PLAYER, C.SWAP, C.RENAME)
+_SCALES = {"half": 0.5, "double": 2.0}
 OF_THE_AGREEMENT = (C.HOURGLASS, C.PACE, C.STRICTNESS)
 
 
@@ -86,6 +87,8 @@ def _former_team(game: Game, player: Player) -> TeamId | None:
 
 def agreed(agreement: Agreement, intent: Intent) -> Agreement:
     match intent:
+        case Intent(C.HOURGLASS, picks=[(_, scale)]):
+            return replace(agreement, hourglass=check_hourglass(agreement.hourglass * _SCALES[scale]))
         case Intent(C.HOURGLASS, seconds, relative=relative):
             return replace(agreement, hourglass=check_hourglass((seconds or 0) + agreement.hourglass * relative))
         case Intent(C.MINUTES, int(minutes), relative=True):

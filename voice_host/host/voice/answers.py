@@ -112,6 +112,8 @@ def _explain(e: Evening, intent: Intent) -> Evening:
             return replied(e, e.line(f"rules_{intent.topic}"))
         case topic if topic in _OTHER_WHEN_ALONE and e.game.together:
             return replied(e, e.line("pair_explained"))
+        case Topic.DECKS if e.play.deck:
+            return replied(e, e.line("card_from_deck", number=e.play.deck), e.line("explain_decks"))
         case Topic.FOUL if _rule_in_play(e):
             return replied(e, e.line("explain_foul_now"), *_rule_in_play(e))
         case Topic.STRICTNESS if e.play.phase is not State.SETUP:

@@ -36,6 +36,8 @@ def _step(e: Evening, intent: Intent) -> str:
             return e.line("reading_forward" if value >= 0 else "reading_back", team=team, fields=fields)
         case C.PLACE_PAWN | C.DECK | C.PHRASE:
             return e.line(f"reading_{intent.command}", team=team, number=value)
+        case C.HOURGLASS if intent.picks:
+            return e.line(f"reading_{intent.picks[0][1]}")
         case C.HOURGLASS | C.MINUTES if value:
             in_minutes = intent.command is C.MINUTES or (value % 60 == 0 and abs(value) > 60)
             number = abs(value) // (60 if in_minutes and intent.command is C.HOURGLASS else 1)
