@@ -58,6 +58,7 @@ def game_of(t):
         ("pl", "dwóch Janków, Iga i Ewa / Jasiek", "Janek, Jasiek, Iga, Ewa"),
         ("en", "Merlot, Rioja and Prosecco / no / Jo, Max and Lee", "Jo, Max, Lee"),
         ("pl", "Ola, Jan, Iga i Ewa / zaraz, jeszcze Kuba", "Ola, Jan, Iga, Ewa, Kuba"),
+        ("pl", "jestem Ola, to mój brat Jan, a to Iga i Ewa", "Ola, Jan, Iga, Ewa"),
         ("en", "Mum, Dad and two kids, Mia and Zoe", "Mum, Dad, Mia, Zoe"),
         ("en", "Jo, Max, Lee and Kim / no, Maxine / sorry, it's Flo, not Jo", "Flo, Maxine, Lee, Kim"),
         ("pl", "babcia, dziadek i wnuki: Jaś i Ola", "Babcia, Dziadek, Jaś, Ola"),

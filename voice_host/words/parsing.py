@@ -9,10 +9,11 @@ from functools import cached_property
 from voice_host.messages.intents import Command, Intent
 from voice_host.words.commands import Context, Option
 from voice_host.words.denials import denies
+from voice_host.words.fields import is_doubtful, readings
 from voice_host.words.language import Language
 from voice_host.words.names import Closeness
 from voice_host.words.phrasebook import TemplateKind, everyday_words, homophones, keys_of, numbers, wordings
-from voice_host.words.slots import WILDCARDS, Slots, is_doubtful, readings
+from voice_host.words.slots import WILDCARDS, Slots
 from voice_host.words.templates import MISHEARD, Match, Matcher, Template, compiled
 from voice_host.words.tokens import Token, clause_end, shortened
 
