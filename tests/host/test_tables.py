@@ -163,6 +163,11 @@ def test_key_words_alone_are_asked_about_the_way_that_would_change_something(tab
     assert choices(t.say(language.commands["yes"][0])) == chosen
 
 
+def test_a_key_word_in_passing_is_no_choice(table):
+    for said in ("it's actually the Foxes' go, not ours", "don't mind Tom, he went home"):
+        assert not any(word in table(CARDS).say(f"host, {said}").heard for word in ("forget", "home"))
+
+
 def test_a_need_goes_to_the_player_whose_name_was_misheard(table):
     t = table(CARDS, ()).say("Sarah, Peter, Grandmar, Lily and Jack", "Grandma just wants to guess")
     assert choices(t).needs == (("Grandmar", Need.GUESS_ONLY),)

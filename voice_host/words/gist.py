@@ -71,13 +71,13 @@ class _Gist:
         asks = self._has("asking") or ("?" in self._parser.said[-1].after and not named)
         if asks and (self._has("topics") or (named and self._has("on_offer"))):
             yield Intent(C.LIST_THEMES)
-        elif named and self._has("against", "back", "only", "topics", "cards", "wanted"):
+        elif named and (self._has("topics", "cards") or self._is_chosen(named)):
             yield from self._picked(C.THEMES, named)
         elif self._has("all") and self._has("topics"):
             yield Intent(C.THEMES, picks=(("only", "all"),))
 
     def _of_modes(self) -> Iterator[Intent]:
-        if (named := self._named("mode")) and self._has("against", "back", "only", "wanted"):
+        if (named := self._named("mode")) and self._is_chosen(named):
             yield from self._picked(C.MODES, named)
         elif self._named("paper"):
             ways = ("without", "also") if self._has("against") else ("also", "without")
@@ -92,7 +92,7 @@ class _Gist:
     def _of_own_cards(self) -> Iterator[Intent]:
         if self._has("keep") and self._has("cards", "own", "later", "them"):
             yield Intent(C.KEEP_CARDS, 0 if self._beside("against", self._cues["keep"]) else None)
-        if self._has("own", "written") and self._has("against", "delete"):
+        if (self._has("written") or (self._has("own") and self._has("cards"))) and self._has("against", "delete"):
             yield Intent(C.FORGET_CARDS)
         if self._has("write", "invent") and self._has("cards", "own"):
             yield Intent(C.WRITE_CARDS)
@@ -120,6 +120,11 @@ class _Gist:
             yield Intent(command, picks=tuple(((ways or [shared])[0], value) for value, ways in near.items()))
         ways = dict.fromkeys([*(way for cue, way in cues.items() if self._has(cue)), "also", "only"])
         yield from (Intent(command, picks=tuple((way, value) for value in named)) for way in ways)
+
+    def _is_chosen(self, named: dict[str, list[int]]) -> bool:
+        """Whether anything is wanted of it in its own clause. People also just speak of food and work."""
+        places = [place for own in named.values() for place in own]
+        return any(self._beside(cue, places) for cue in ("against", "back", "only", "wanted"))
 
     def _places(self, template: str) -> list[int]:
         return [place for place in range(len(self._parser.said)) if self._parser.ends((template,), place)]
