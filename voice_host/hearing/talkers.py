@@ -23,6 +23,7 @@ _FOR_LEAD = 1.5  # what twice the lead adds to it
 _THERE, _PLAIN = 0.0, 3.0
 _FAR_AHEAD = 3.0  # times the next phone's lead
 _SURE, _CERTAIN = 1.5, 2.5  # over the next
+_ITS_ALONE = 8.0  # the same, from which a small lead will do
 
 
 @runtime_checkable
@@ -79,7 +80,7 @@ class Talkers:
         if best == NOBODY or spots[best] < _THERE:
             return Talker()
         margin = scores[best] - scores[second]
-        return Talker(best, sure=margin > _SURE, certain=margin > _CERTAIN and leads[best] > _HELD)
+        return Talker(best, sure=margin > _SURE, certain=margin > (_CERTAIN if leads[best] > _HELD else _ITS_ALONE))
 
     def _lead(self, player: PlayerId, start: float, end: float) -> float:
         return fmean([frame.lead for frame in self._recent[player].between(start, end)] or [0.0])
