@@ -10,6 +10,7 @@ from pathlib import Path
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from tests.support.sizes import examples
 from tests.support.table import THREE, Table
 from tests.support.teams import make_team
 from voice_host.game.pieces import Board, Colour, Mode, Need, Phrase, Strictness
@@ -267,7 +268,7 @@ def play_to_the_finish(t):
     raise AssertionError(f"stuck in {t.state}")
 
 
-@settings(max_examples=40)
+@settings(max_examples=examples(40))
 @given(tables(), st.integers(0, 10**6), st.integers(20, 150))
 def test_random_games(options, seed, length):
     with tempfile.TemporaryDirectory() as folder:
