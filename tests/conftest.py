@@ -22,18 +22,18 @@ SLOW_PROGRAMS = ("pulseaudio", "chrom", "firefox", "Xvfb", "qemu")
 
 def pytest_addoption(parser):
     parser.addoption("--quick", action="store_true", help="skip what needs a model, a sound card or a browser")
-    parser.addoption("--long", action="store_true", help="also run the tests marked long, which take minutes each")
+    parser.addoption("--long", action="store_true", help="also run the tests marked long")
 
 
 def pytest_collection_modifyitems(config, items):
     for item in items:
         if item.get_closest_marker("long") and not config.getoption("--long"):
-            item.add_marker(pytest.mark.skip(reason="takes minutes: run it with --long"))
+            item.add_marker(pytest.mark.skip(reason="takes long: run it with --long"))
 
 
 def pytest_configure(config):
     """A test skips where its model or program is missing, so --quick hides them all."""
-    config.addinivalue_line("markers", "long: a whole evening in real time, which runs only with --long")
+    config.addinivalue_line("markers", "long: too slow for every run, and run only with --long")
     if not config.getoption("--quick"):
         return
     patch, empty, which = pytest.MonkeyPatch(), tempfile.TemporaryDirectory(), shutil.which

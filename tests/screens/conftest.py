@@ -94,7 +94,7 @@ def firefox(tmp_path_factory):
         yield running
 
 
-@pytest.fixture(params=["chromium", "firefox"])
+@pytest.fixture(params=["chromium", pytest.param("firefox", marks=pytest.mark.long)])
 def any_page(request):
     """As `new_page`, in each browser."""
     if request.param == "chromium":

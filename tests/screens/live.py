@@ -125,6 +125,18 @@ def wait_until(condition, through_a_reload=False):
         time.sleep(pause := min(2 * pause, 0.2))
 
 
+def escape(page):
+    """Closes the open dialog. The page learns of that only with its next frame, and then holds its buttons back."""
+    page.evaluate(
+        """() => {
+            const dialog = document.querySelector("dialog[open]");
+            window.escaped = new Promise((done) => dialog.addEventListener("close", () => done(), { once: true }));
+        }"""
+    )
+    page.keyboard.press("Escape")
+    page.evaluate("escaped")
+
+
 def centre(page, selector):
     return page.evaluate(
         """(selector) => {

@@ -5,7 +5,7 @@ import re
 from playwright.sync_api import expect
 
 from tests.screens.audit import FAULTS
-from tests.screens.live import PHONE, SMALLEST, centre, text
+from tests.screens.live import PHONE, SMALLEST, centre, escape, text
 from tests.screens.test_form import EN, field
 from tests.screens.test_links import line
 from tests.screens.wiretap import Wiretap, leaked
@@ -103,7 +103,7 @@ def test_the_form_through_an_evening_of_three_teams(evening, new_page):
     e.table.guess("three").guess("four")
     e.say("host, put the Bats on 2")
 
-    for leave in (window.get_by_role("button", name="Close").click, lambda: window.keyboard.press("Escape")):
+    for leave in (window.get_by_role("button", name="Close").click, lambda: escape(window)):
         open_form(e, window)
         assert values(window, ".player") == ["Ann", "Bob", "Cy", "Di", "Ed", "Flo"]
         field(window, "Ann").locator("input").fill("Abandoned")
@@ -140,7 +140,7 @@ def test_the_form_through_an_evening_of_three_teams(evening, new_page):
     expect(window.locator(".standings small").first).to_have_text("Ed, Flo")
     open_form(e, window, "regroup")
     assert values(window, ".player") == ["Ann", "Bob", "Ed", "Marta"]
-    window.keyboard.press("Escape")
+    escape(window)
     e.press(window, "play_again")
     e.reach("choosing_deck", window)
     assert e.table.teams == {"Bats": ["Ann", "Bob"], "Owls": ["Ed", "Marta"]}
@@ -208,7 +208,7 @@ def test_seats_and_newcomers_from_the_set_up_to_the_finish(evening, new_page):
     three.goto("about:blank")
     e.press(table, "phones")
     e.press(table, "free Ann")
-    table.keyboard.press("Escape")
+    escape(table)
     e.seat(two, "Ann")
     assert EN["late_hint"] in text(two, "#idle")
     e.say("host, another card")

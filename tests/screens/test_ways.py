@@ -6,7 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.screens.audit import audit, barriers
-from tests.screens.live import PHONE, SMALLEST, centre, text
+from tests.screens.live import PHONE, SMALLEST, centre, escape, text
 from tests.screens.scenes import strings
 from tests.screens.test_form import field
 from tests.screens.test_party import apply, open_form
@@ -215,7 +215,7 @@ def test_two_play_together_and_a_phone_speaks_the_card_with_its_own_voice_alone(
     for dialog in ("pawns", "phones"):
         e.press(table, dialog)
         audit(table)
-        table.keyboard.press("Escape")
+        escape(table)
 
     def spoken():
         return ann.evaluate("spoken.map(({ text, voice, volume }) => [text, voice.voiceURI, volume < 0.5])")
