@@ -24,12 +24,13 @@ TRIES = (1.0, 0.85, 0.7)  # each a little slower
 class Friends:
     def __init__(self, card, game):
         self.card, self.game = card, game
+        self.hush = lambda: None  # ends the round's other talk
 
     def wait_for_quiet(self):
         while np.abs(self.card.recorded(time.monotonic(), time.monotonic() + 0.9)).max() > 0.01:
             pass
 
-    def say(self, words, then, clips=None):
+    def say(self, words, then, clips=None, when_missed=lambda: None):
         """Like people, they repeat what the host missed, but not for ever. In a round each try is two calls."""
         for clip in (clips or [speak(words, voice=UNTRAINED, pace=pace) for pace in TRIES])[: len(TRIES)]:
             if self.game.line["state"] == "performing":
@@ -40,10 +41,12 @@ class Friends:
             if line := self.game.next(timeout=ended - began + (3 if self.game.line["state"] == "performing" else 8)):
                 assert line["state"] == then, f"{words}\n{self.game.errors}"
                 return line
+            when_missed()
         raise AssertionError(f"{words!r} was not heard in {self.game.line['state']}:\n{self.game.errors}")
 
     def rule(self, word):
-        return self.say(word, "confirming")
+        """A ruling on top of talk is missed about every second time, and the table then hushes for it."""
+        return self.say(word, "confirming", when_missed=self.hush)
 
     def call(self, words, then):
         return self.say(words, then, people_saying(words))
@@ -62,12 +65,12 @@ class Friends:
         self.game.until("performing")
         talker = threading.Thread(target=talk)
         talker.start()
+        self.hush = lambda: (over.set(), talker.join())
         try:
             time.sleep(2)
             yield
         finally:
-            over.set()
-            talker.join()
+            self.hush()
 
 
 def ticks(recording):
