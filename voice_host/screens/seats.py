@@ -49,6 +49,7 @@ class _Newcomer:
 class Seats:
     def __init__(self, held: Sequence[Seat]) -> None:
         self._teams: Teams = ()
+        self._present: dict[PlayerId, Player] = {}
         self._card: int | None = None
         self._seats = list(held)
         self._newcomers: list[_Newcomer] = []
@@ -58,7 +59,7 @@ class Seats:
         """`card` is the serial of the one in play, and `answered` the last ticket that the host has dealt with."""
         before, same_card = self._teams, card is not None and card == self._card
         self._teams, self._card = teams, card
-        present = {player.id: player for player in players_of(teams)}
+        present = self._present = {player.id: player for player in players_of(teams)}
         for newcomer in self._waiting():
             wanted = name_key(newcomer.wish.player)
             if player := next((one for one in present.values() if name_key(one.name) == wanted), None):
@@ -79,7 +80,7 @@ class Seats:
     def offered(self, device: Visitor) -> list[PlayerId]:
         if self.role(device).player is not None:
             return []
-        return self._held_by(device) or [one.id for one in players_of(self._teams) if one.id not in self.taken()]
+        return self._held_by(device) or [player for player in self._present if player not in self.taken()]
 
     def take(self, device: Visitor, player: PlayerId) -> None:
         # Whoever sits down in the middle of a round may be a guesser after a look at the judges' card.
@@ -88,8 +89,7 @@ class Seats:
             self._seats = [
                 seat for seat in self._seats if seat.device.token != device.token and seat.player.id != player
             ]
-            seated = next(one for one in players_of(self._teams) if one.id == player)
-            self._seats.append(Seat(device, seated, late=self._card is not None))
+            self._seats.append(Seat(device, self._present[player], late=self._card is not None))
 
     def free(self, player: PlayerId) -> None:
         self._seats = [seat for seat in self._seats if seat.player.id != player]
@@ -138,7 +138,7 @@ class Seats:
         return Turned.NAME_TAKEN if name_problem(name, self._teams) or name_key(name) in map(name_key, ahead) else None
 
     def _seated(self) -> list[Seat]:
-        return [seat for seat in self._seats if _team_of(self._teams, seat.player.id)]
+        return [seat for seat in self._seats if seat.player.id in self._present]
 
     def _held_by(self, device: Visitor) -> list[PlayerId]:
         return [seat.player.id for seat in self._seated() if seat.device.shares_a_phone_with(device)]

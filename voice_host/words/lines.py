@@ -4,6 +4,7 @@ import random
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import lru_cache
 from types import MappingProxyType
 
 from voice_host.game.pieces import Phrase, Strictness
@@ -50,6 +51,12 @@ def _line(text: str, picks: Mapping[str, _Wordings]) -> Line:
     return line
 
 
+@lru_cache(maxsize=256)
+def _holds(language: Language, phrase: Phrase, text: str) -> bool:
+    """The forecast asks for the same lines at every step."""
+    return Guesses(language, phrase, Strictness.NORMAL).hear(text)
+
+
 @dataclass(frozen=True)
 class Lines:
     """A wording is picked among those that have rested longest: in a fixed order each team would always get the same.
@@ -70,8 +77,10 @@ class Lines:
             return _line(entry.format(**values), {key: _Wordings((entry,))})
         before = self.used[key] if key in self.used and {*self.used[key].texts} == {*entry} else _Wordings(entry)
         order = before.candidates(random.Random(f"{self.seed} {key} {before.uses}"))
-        guesses = self.secret and Guesses(self.language, self.secret, Strictness.NORMAL)
-        chosen = next((each for each in order if not (guesses and guesses.hear(each.format(**values)))), order[0])
+        safe = (
+            each for each in order if not (self.secret and _holds(self.language, self.secret, each.format(**values)))
+        )
+        chosen = next(safe, order[0])
         order.remove(chosen)
         return _line(chosen.format(**values), {key: _Wordings((*order, chosen), before.uses + 1)})
 
