@@ -2,7 +2,7 @@
 
 const LONG_WORD = /[^\s-]{8,}/g;
 const SMALLEST_PX = 10;
-const LEFT_ALONE = ".fitted, .address, svg";
+const LEFT_ALONE = ".fitted, .address, svg, [hidden], dialog:not([open])";
 
 const shrunk = new Set();
 const range = document.createRange();
@@ -30,9 +30,13 @@ function shrink(node) {
 function check() {
   due = false;
   for (const element of shrunk) if (!element.isConnected) shrunk.delete(element);
-  const texts = document.createTreeWalker(document.body, NodeFilter.SHOW_TEXT);
-  for (let node; (node = texts.nextNode()); ) {
-    if (!node.parentElement.closest(LEFT_ALONE) && broken(node)) shrink(node);
+  checkIn(document.body);
+}
+
+function checkIn(element) {
+  for (const node of element.childNodes) {
+    if (node instanceof Text && broken(node)) shrink(node);
+    else if (node instanceof Element && !node.matches(LEFT_ALONE)) checkIn(node);
   }
 }
 
