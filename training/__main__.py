@@ -13,8 +13,8 @@ from training.manifest import read_manifest
 from training.mixtures import Mixer
 from training.steps import kept
 from voice_host.hearing.audio import Samples
-from voice_host.hearing.engines.encoder import MiddleLayer
-from voice_host.hearing.engines.spotter import FILE, LAYERS, signature
+from voice_host.hearing.engines.network import FirstLayers
+from voice_host.hearing.engines.spotter import FILE, signature
 from voice_host.models.finding import cache_folder
 
 _SHARD = 1000  # mixtures
@@ -60,7 +60,7 @@ def main() -> None:
     def cases(lang: str, count: int) -> list[scores.Case]:
         return scores.cases(mixer(count, held_out=True), small, arrays, lang, count, seed=count)
 
-    arrays = kept(options.work, "head", trained) | {"signature": signature(MiddleLayer(small, LAYERS))}
+    arrays = kept(options.work, "head", trained) | {"signature": signature(FirstLayers(small))}
     counts = {"en": options.scenes * 3 // 4, "pl": options.scenes // 4}
     found = [
         case

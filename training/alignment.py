@@ -14,7 +14,7 @@ import numpy as np
 from training.manifest import Recording
 from training.network import Example, Label, trained
 from voice_host.hearing.audio import RATE, Samples
-from voice_host.hearing.engines.encoder import MiddleLayer
+from voice_host.hearing.engines.network import FirstLayers
 from voice_host.hearing.engines.spotter import WINDOW, Weights
 from voice_host.hearing.engines.symbols import BEGIN, BETWEEN, BLANK, END, symbols
 from voice_host.words.language import available, load_language
@@ -49,7 +49,7 @@ class Aligned:
 
 
 def align(recordings: Sequence[Recording], tiny: Path) -> list[Aligned]:
-    encoder = MiddleLayer(tiny, 4)
+    encoder = FirstLayers(tiny)
     spoken = [Aligned(each, _trimmed(each.read()), _words(each)) for each in recordings if each.text]
     spoken = [each for each in spoken if each.words and 2 * len(_symbols(each)) < len(each.samples) / FRAME]
     spoken = [each for each in spoken if len(each.samples) < _LONGEST * RATE]
@@ -63,7 +63,7 @@ def align(recordings: Sequence[Recording], tiny: Path) -> list[Aligned]:
     return _well_fitting(timed)
 
 
-def align_by_spotter(recordings: Sequence[Recording], encoder: MiddleLayer, head: Weights) -> list[Aligned]:
+def align_by_spotter(recordings: Sequence[Recording], encoder: FirstLayers, head: Weights) -> list[Aligned]:
     """Once there is a spotter. It is slower than `align`, but needs no training."""
     timed = []
     for spoken in (Aligned(each, _trimmed(each.read()), _words(each)) for each in recordings):

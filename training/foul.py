@@ -22,8 +22,8 @@ from training.mixtures import Mixer, Sources
 from training.steps import kept
 from voice_host.hearing.audio import Samples
 from voice_host.hearing.engines.detector import STRIDES, TAPS, WORDS, inputs
-from voice_host.hearing.engines.encoder import MiddleLayer
-from voice_host.hearing.engines.spotter import FILE, FRAME, LAYERS, WINDOW, weights
+from voice_host.hearing.engines.network import FirstLayers
+from voice_host.hearing.engines.spotter import FILE, FRAME, WINDOW, weights
 from voice_host.hearing.engines.symbols import ALPHABET
 from voice_host.models.finding import cache_folder
 from voice_host.words.normalising import words
@@ -61,7 +61,7 @@ class Detector(nn.Module):  # type: ignore[misc, unused-ignore]
         return self.last(self.far(state).relu().transpose(1, 2))[..., 0]
 
 
-def speech(recordings: Sequence[Recording], lists: Sequence[Recording], encoder: MiddleLayer) -> list[Aligned]:
+def speech(recordings: Sequence[Recording], lists: Sequence[Recording], encoder: FirstLayers) -> list[Aligned]:
     """The word, its near words, and other talk, in which no word need be known."""
     like = {lang: text.split(",") for lang, text in synthetic.LIKE_FOUL.items()}
     sentences = [each for each in recordings if (each.lang, each.kind) == ("en", "sentence")]
@@ -117,7 +117,7 @@ def main() -> None:
     if not (small := cache_folder() / "whisper-small").is_dir():
         parser.error("first run: voice-host models --fetch whisper-small")
     torch.set_flush_denormal(True)
-    encoder, recordings = MiddleLayer(small, LAYERS, threads=1), read_manifest(options.manifest)
+    encoder, recordings = FirstLayers(small, threads=1), read_manifest(options.manifest)
     lists = list(synthetic.fouls(options.work / "fouls", options.kokoro))
     spoken = cache(lambda: kept(options.work, "foul-speech", lambda: speech(recordings, lists, encoder)))
 

@@ -8,15 +8,15 @@ from tqdm import trange
 from training.mixtures import Mixer, Mixture
 from training.network import Example, Head, Label
 from voice_host.hearing.audio import RATE, Samples
-from voice_host.hearing.engines.encoder import MiddleLayer
-from voice_host.hearing.engines.spotter import FRAME, LAYERS, WINDOW
+from voice_host.hearing.engines.network import FirstLayers
+from voice_host.hearing.engines.spotter import FRAME, WINDOW
 
 _FRAMES = round(WINDOW / FRAME)
 _MARGIN = 4  # frames round a talker's words
 
 
 def examples(mixer: Mixer, small: Path, count: int) -> list[Example]:
-    encoder, made = MiddleLayer(small, LAYERS, threads=1), []
+    encoder, made = FirstLayers(small, threads=1), []
     for number in trange(count, desc="mixtures", mininterval=30):
         mixture = mixer.mix(WINDOW, "pl" if number % 5 < 2 else "en")
         silent = (number * 37 % 100) * (number % 11 == 0)  # frames before the microphone began

@@ -6,7 +6,7 @@ The hits are the real stream's, on mixtures of speakers and rooms that the head 
 import math
 import random
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
 
@@ -24,19 +24,19 @@ from voice_host.hearing.engines.spotter import Weights
 from voice_host.hearing.engines.symbols import BEGIN, END, spelling
 from voice_host.hearing.engines.whisper import WhisperEngine
 from voice_host.hearing.listener import frames_of
+from voice_host.hearing.thresholds import USUAL
 from voice_host.words.language import Language, load_language
 from voice_host.words.normalising import words
 
-_VERIFIED, _CLOSE = ["gain", "said", "stops", "whole"], ["close_gain", "close_said", "close_stops"]
-_SPOTTED = ["spot", "length", "worst_word", "certainty", "other_sounds", *_VERIFIED]
+_VERIFIED = ["gain", "said", "stops", "whole"]
+_SPOTTED = ["spot", "length", "worst_word", "worst_sound", "pace", "certainty", "other_sounds", *_VERIFIED]
 MEASURES = {
     "spotted": _SPOTTED,
     "proposed": _VERIFIED,
-    "spotted_close": _SPOTTED + _CLOSE,
-    "proposed_close": _VERIFIED + _CLOSE,
     "alone": ["begins", "ends", "follows", "goes_on", "sounds_before", "sounds_after", "rise", "fall"],
 }
 _SECONDS, _CARDS = 4.0, 40
+_NO_TRANSCRIPTS = replace(USUAL, worth_transcribing=math.inf)
 
 
 @dataclass(frozen=True)
@@ -52,8 +52,8 @@ class Case:
 
 class _Unfitted(Weights):
     def log_odds(self, question: str, measures: Mapping[str, float]) -> float:
-        """Whatever Whisper bears out at all gets the closer look."""
-        return 0.0 if measures.get("gain", 1.0) >= 1 else -math.inf
+        """So low that no talk round a place is transcribed."""
+        return -math.inf
 
 
 def cases(mixer: Mixer, small: Path, head: Mapping[str, Samples], lang: str, count: int, seed: int) -> list[Case]:
@@ -63,7 +63,7 @@ def cases(mixer: Mixer, small: Path, head: Mapping[str, Samples], lang: str, cou
         mixture = mixer.mix(_SECONDS, lang)
         frames = frames_of(mixture.samples)
         for kinds in _texts(language, mixture, rng):
-            stream = engine.open()
+            stream = engine.open(_NO_TRANSCRIPTS)
             stream.expect(Targets(tuple(Target(Purpose.WORD, (text,)) for text in kinds), in_round=True), -math.inf)
             for hit in (hit for frame in frames for hit in stream.feed([frame]) if hit.target):
                 found.append(Case(hit.measures, kinds[hit.text], lang, *_truth(language, mixture, hit)))

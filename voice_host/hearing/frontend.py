@@ -42,14 +42,24 @@ def going_on(utterance: Utterance | None, at: float, speech: bool) -> Utterance 
 
 
 @dataclass(frozen=True)
+class Talker:
+    """The likeliest. It is `sure` enough to be named, and `certain` enough for a role to take the word away."""
+
+    player: PlayerId | None = None
+    sure: bool = False
+    certain: bool = False
+
+
+@dataclass(frozen=True)
 class Frame:
     samples: Samples = field(repr=False)
     at: float
     utterance: Utterance | None  # that it belongs to. The last frame of one has PAUSE for `quiet`
     clear: bool = True  # the room is so quiet that the soft end of a word stands out
     power: tuple[float, float] = (0.0, 0.0)  # before the echo canceller, and after
-    source: PlayerId | None = None  # whose phone it is from, or None for the laptop
-    lead: float = 0.0  # dB by which that phone hears it better than any other microphone
+    source: int | None = None  # the number of a voice that the phones have picked out, or None for the laptop
+    talker: Talker = Talker()  # whose that voice is
+    share: float = 0.0  # of the room's sound that is its direct sound
 
     @property
     def until(self) -> float:
@@ -112,10 +122,10 @@ class Recent:
         first, last = (bisect_left(self._frames, at, key=lambda frame: frame.at) for at in (start - STEP, end))
         return self._frames[first:last]
 
-    def sound(self, start: float, end: float) -> Samples:
-        """With silence where there is none."""
+    def sound(self, start: float, end: float, since: float = -math.inf) -> Samples:
+        """With silence where there is none, and before `since`."""
         sound = np.zeros(round((end - start) * RATE), np.float32)
-        for frame in self.between(start, end):
+        for frame in self.between(max(start, since), end):
             at = round((frame.at - start) * RATE)
             part = sound[max(0, at) : max(0, at + CHUNK)]
             part[:] = frame.samples[max(0, -at) :][: len(part)]

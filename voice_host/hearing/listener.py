@@ -12,10 +12,10 @@ import numpy as np
 from voice_host.game.pieces import PlayerId
 from voice_host.hearing.audio import RATE, Samples
 from voice_host.hearing.decision import Decider
-from voice_host.hearing.engine import GRACE, Engine, Hit, Schedule, Stream, Targets
+from voice_host.hearing.engine import GRACE, Engine, Hit, Purpose, Schedule, Stream, Targets
 from voice_host.hearing.frontend import STEP, Frame, Frontend, Recent
 from voice_host.hearing.own_voice import OwnVoice
-from voice_host.hearing.roles import RoundOfRoles, targets_of
+from voice_host.hearing.roles import RoundOfRoles
 from voice_host.hearing.sources.seats import PATIENCE
 from voice_host.hearing.talkers import Spotting, Talkers
 from voice_host.hearing.targets import card_targets, targets_for
@@ -27,6 +27,7 @@ from voice_host.words.language import Language
 BLOCK = 480  # samples at a time, as the microphone gives them
 
 _LONGEST_WAIT = GRACE + 1.0  # seconds, in talk that does not pause, until what began in time has been judged
+_FOUND_IN, _LATELY = 0.6, 1.0  # seconds: from a word's start until its voice is known, and since the phones were heard
 _HURRIED = round(1 / STEP)  # frames waiting, from which the phones are only used to tell who spoke
 
 
@@ -34,7 +35,7 @@ _HURRIED = round(1 / STEP)  # frames waiting, from which the phones are only use
 class _Period:
     expectation: Expectation
     targets: Targets
-    deciders: defaultdict[PlayerId | None, Decider]  # of each source
+    deciders: defaultdict[int | None, Decider]  # of each source
     roles: RoundOfRoles
 
 
@@ -45,7 +46,7 @@ class Listener:
         self._language, self._own_voice, self._recent = language, OwnVoice(language), Recent()
         self._talkers = Talkers()
         self._periods = Schedule(_Period(Expectation(), Targets(), self._deciders(), RoundOfRoles(language)))
-        self._chosen: deque[tuple[Heard, PlayerId | None, _Period]] = deque()  # that wait for the phones' sound
+        self._chosen: deque[tuple[Heard, int | None, _Period]] = deque()  # that wait for the phones' sound
         self._asked: list[float] = []  # for CaughtUp
         self._now = -math.inf
         self.use(engines, thresholds)
@@ -58,7 +59,7 @@ class Listener:
     def use(self, engines: Sequence[Engine], thresholds: Thresholds = USUAL) -> None:
         self._thresholds = thresholds
         self._streams: list[Stream] = [engine.open(thresholds) for engine in engines]
-        self._seats: dict[PlayerId, Stream] = {}
+        self._voices: dict[int, Stream] = {}
         self._spotting = next((each for each in engines if isinstance(each, Spotting) and each.spotter), None)
         for stream in self._streams:
             stream.expect(self._periods.latest.targets, -math.inf)
@@ -72,9 +73,8 @@ class Listener:
         if targets != last.targets:
             for stream in self._streams:
                 stream.expect(targets, at)
-        if (targets, expectation.roles) != (last.targets, last.expectation.roles):
-            for player, stream in self._seats.items():
-                stream.expect(targets_of(player, expectation, targets), at)
+            for stream in self._voices.values():
+                stream.expect(_of_a_voice(targets), at)
         if expectation.upcoming:
             card_targets(self._language, expectation.upcoming, expectation.strictness)
 
@@ -92,10 +92,11 @@ class Listener:
             (self._recent if frame.source is None else self._talkers).add(frame)
         self._now = laptop[-1].until if laptop else self._now
         self._choose(self._laptops_hits(laptop), None)
-        for player in self._talkers.lending(self._now) if self._spotting else ():
-            own = [frame for frame in frames if frame.source == player]
+        self._voices = {voice: stream for voice, stream in self._voices.items() if voice in self._talkers}
+        for voice in self._talkers if self._spotting else ():
+            own = [frame for frame in frames if frame.source == voice]
             own = [replace(frame, utterance=None) for frame in own] if len(laptop) > _HURRIED else own
-            self._choose(self._seat(player).feed(own), player)
+            self._choose(self._stream_of(voice).feed(own), voice)
         return [*self._attributed(stopped), *self._caught_up(stopped)]
 
     def _laptops_hits(self, frames: Sequence[Frame]) -> list[Hit]:
@@ -104,15 +105,14 @@ class Listener:
             hits = stream.feed(frames, [hit for hit in hits if hit.target])
         return hits
 
-    def _seat(self, player: PlayerId) -> Stream:
-        if player not in self._seats:
+    def _stream_of(self, voice: int) -> Stream:
+        if voice not in self._voices:
             assert self._spotting
-            period, since = self._periods.latest, self._periods.since(math.inf)
-            self._seats[player] = self._spotting.open(_on_a_phone(self._thresholds))
-            self._seats[player].expect(targets_of(player, period.expectation, period.targets), since)
-        return self._seats[player]
+            self._voices[voice] = self._spotting.open(_for_a_voice(self._thresholds))
+            self._voices[voice].expect(_of_a_voice(self._periods.latest.targets), self._periods.since(math.inf))
+        return self._voices[voice]
 
-    def _choose(self, hits: Sequence[Hit], source: PlayerId | None) -> None:
+    def _choose(self, hits: Sequence[Hit], source: int | None) -> None:
         """Each source is judged by itself, so no phone takes away from what the laptop hears."""
         for moment in _moments([self._unless_an_echo(hit) for hit in hits if not self._is_own(hit)]):
             for period, own in groupby(moment, self._period):
@@ -124,9 +124,10 @@ class Listener:
         """In order, each as soon as the phones' sound of it has come."""
         while self._chosen:
             heard, source, period = self._chosen[0]
-            if not (period.expectation.roles.of and self._spotting and self._talkers.lending(heard.started)):
+            until = max(heard.ended, heard.started + _FOUND_IN)
+            if not (period.expectation.roles.of and self._spotting and self._talkers.until > heard.started - _LATELY):
                 found = heard if source is None else None
-            elif stopped or self._talkers.until >= heard.ended or self._now > heard.ended + PATIENCE:
+            elif stopped or self._talkers.until >= until or self._now > until + PATIENCE:
                 # The phones have no echo canceller, so over the host's voice they tell nothing.
                 spotting = None if self._own_voice.speaks_during(heard.started, heard.ended) else self._spotting
                 who = partial(self._talkers.who, spotting, heard.started, heard.ended)
@@ -138,9 +139,9 @@ class Listener:
                 yield found
 
     def _caught_up(self, stopped: bool) -> list[CaughtUp]:
-        seats = [self._seats[player] for player in self._talkers.lending(self._now) if player in self._seats]
+        voices = [stream for voice, stream in self._voices.items() if self._talkers.is_speaking(voice)]
         open_since = [
-            *(stream.settled for stream in self._streams[-1:] + seats * bool(self.players)),
+            *(stream.settled for stream in self._streams[-1:] + voices),
             *(heard.started for heard, _, _ in self._chosen),
         ]
         settled = max(min(open_since, default=math.inf), self._now - _LONGEST_WAIT)
@@ -148,7 +149,7 @@ class Listener:
         self._asked = [until for until in self._asked if not stopped and until > settled]
         return due
 
-    def _deciders(self) -> defaultdict[PlayerId | None, Decider]:
+    def _deciders(self) -> defaultdict[int | None, Decider]:
         return defaultdict(lambda: Decider(self._language, self._thresholds))
 
     def _period(self, hit: Hit) -> _Period:
@@ -163,8 +164,14 @@ class Listener:
         return self._own_voice.said(hit, self._recent.echo(hit.start, hit.end), self._period(hit).targets)
 
 
-def _on_a_phone(usual: Thresholds) -> Thresholds:
-    """Its owner's words stand out there, so less is looked at. Else eight phones would cost eight times the laptop."""
+def _of_a_voice(targets: Targets) -> Targets:
+    """What a role has a say in. The laptop listens for the rest."""
+    kept = [each for each in targets.each if each.purpose.is_on_card or each.purpose is Purpose.RULING]
+    return replace(targets, each=tuple(kept) if targets.in_round else ())
+
+
+def _for_a_voice(usual: Thresholds) -> Thresholds:
+    """Its words stand out in its own sound, so less is looked at."""
     hop = max(usual.hop, 1.6)
     return replace(usual, hop=hop, least=0.5, least_whole=0.0, most_verified=2, worth_transcribing=usual.weak)
 

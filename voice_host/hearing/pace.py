@@ -13,7 +13,7 @@ TOO_OFTEN = 0.2  # the share of the time
 _RECENT = 60  # seconds
 _FIRST_RETRY = 300.0  # seconds of keeping up. Another program may have had the processor for only a while
 _NEVER = (-math.inf, -math.inf)
-_SPARING = replace(USUAL, hop=2.0, most_verified=2, closer_look=_NEVER, card_in_context=_NEVER, rewording=None)
+_SPARING = replace(USUAL, hop=2.0, most_verified=2, card_in_context=_NEVER, rewording=None)
 
 
 @dataclass(frozen=True)

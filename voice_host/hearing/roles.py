@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from voice_host.game.pieces import PlayerId, Strictness
 from voice_host.hearing.engine import Purpose, Target, Targets
-from voice_host.hearing.talkers import Talker
+from voice_host.hearing.frontend import Talker
 from voice_host.messages.events import Heard
 from voice_host.messages.intents import Command, Intent
 from voice_host.messages.roles import Roles, VoiceRole
@@ -19,20 +19,6 @@ Who = Callable[[Sequence[Target]], Talker]
 _SAME_PLACE = 0.3  # the share of the shorter
 
 
-def targets_of(player: PlayerId, expectation: Expectation, targets: Targets) -> Targets:
-    """What this player's phone is listened to for. The laptop listens for the rest."""
-    role = expectation.roles.of.get(player)
-    card = [
-        each for each in targets.each if each.purpose.is_on_card and role in (VoiceRole.GUESSER, VoiceRole.DEMONSTRATOR)
-    ]
-    rulings = [
-        each
-        for each in targets.each
-        if each.purpose is Purpose.RULING and role in (VoiceRole.JUDGE, VoiceRole.DEMONSTRATOR)
-    ]
-    return replace(targets, each=(*card, *rulings))
-
-
 class RoundOfRoles:
     """Remembers what has counted in one round, since several microphones hear each word."""
 
@@ -41,9 +27,9 @@ class RoundOfRoles:
         self._counted: deque[Heard] = deque(maxlen=16)
 
     def counted(
-        self, heard: Heard, source: PlayerId | None, expectation: Expectation, targets: Targets, who: Who
+        self, heard: Heard, source: int | None, expectation: Expectation, targets: Targets, who: Who
     ) -> Heard | None:
-        """`source` is the player on whose phone it was heard, or None for the laptop."""
+        """`source` is the number of the voice in whose own sound it was heard, or None for the laptop."""
         if any(_repeats(heard, earlier) for earlier in self._counted):
             return None
         if heard.intent and heard.intent.command in (Command.ACCEPT, Command.FOUL):
@@ -60,7 +46,7 @@ class RoundOfRoles:
             self._counted.append(found)
         return found
 
-    def _of_card(self, heard: Heard, source: PlayerId | None, expectation: Expectation, talker: Talker) -> Heard | None:
+    def _of_card(self, heard: Heard, source: int | None, expectation: Expectation, talker: Talker) -> Heard | None:
         role = _role(expectation.roles, talker.player)
         if role is VoiceRole.GUESSER:
             return replace(heard, by=talker.player if talker.sure else None)
@@ -80,7 +66,7 @@ class RoundOfRoles:
         return tuple(dict.fromkeys((*written, *heard.slips)))
 
 
-def _ruling(heard: Heard, source: PlayerId | None, roles: Roles, talker: Talker) -> Heard | None:
+def _ruling(heard: Heard, source: int | None, roles: Roles, talker: Talker) -> Heard | None:
     assert heard.intent
     role = _role(roles, talker.player)
     if role is VoiceRole.JUDGE or (

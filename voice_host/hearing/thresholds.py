@@ -40,7 +40,6 @@ class Thresholds:
     # Verifying. From here on, scores are log-odds.
     in_a_sentence: float = -2.0  # of standing alone, under which a command is not verified
     hopeless: float = -1.0  # nats of gain over noise
-    closer_look: tuple[float, float] = (-2.0, 4.0)
     card_in_context: tuple[float, float] = (-0.7, 1.5)  # between which the talk round a place is transcribed
     command_in_context: float = -0.5
     written: float = 3.0  # for standing in that transcript

@@ -51,7 +51,6 @@ def _by_detector(hit: Hit) -> float:
 
 
 def _by_itself(measures: Mapping[str, float]) -> float:
-    said = measures.get("close_said", measures["said"])
-    misfit = min(0.0, said - _MISFIT) + min(0.0, measures["worst_sound"] - _MISFIT)
+    misfit = min(0.0, measures["said"] - _MISFIT) + min(0.0, measures["worst_sound"] - _MISFIT)
     is_clear = measures["clarity"] > _CLEAR
     return _IN_A_LULL * (not measures["talk"]) - _BETWEEN_PAUSES + _FOR_A_MISFIT * misfit * is_clear

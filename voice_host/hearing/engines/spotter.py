@@ -9,18 +9,19 @@ import numpy as np
 from safetensors import safe_open
 
 from voice_host.hearing.audio import RATE, Samples
-from voice_host.hearing.engines.encoder import MiddleLayer, UnknownFormat
-from voice_host.hearing.engines.symbols import ALPHABET, spelling
+from voice_host.hearing.engines.network import FirstLayers, noise, normalised
+from voice_host.hearing.engines.symbols import ALPHABET, BLANK, spelling
 from voice_host.system import shipped
 from voice_host.system.errors import Unavailable
 from voice_host.words.language import Language
 from voice_host.words.texts import localised
 
 FILE = shipped.MODELS / "spotter.safetensors"
-LAYERS = 9
 WINDOW = 3.0  # seconds
 FRAME = 0.02
 
+_SAMPLES = round(FRAME * RATE)
+_RUN_UP, _MOST_SKIPPED = 4, 100  # frames of silence
 _SAME_ENCODER = 0.97  # cosine. Other processors and other conversions of the same weights come above it
 
 
@@ -36,9 +37,9 @@ class Weights:
         for block in range(sum(name.startswith("up.") for name in self.arrays) // 2):
             kernel, padded = self.arrays[f"mix.{block}.weight"], np.pad(state, ((3, 3), (0, 0)))
             mixed = sum(padded[at : at + len(state)] * kernel[:, 0, at] for at in range(7))
-            hidden = self._linear(f"up.{block}", _normalised(mixed + self.arrays[f"mix.{block}.bias"]))
+            hidden = self._linear(f"up.{block}", normalised(mixed + self.arrays[f"mix.{block}.bias"]))
             state = state + self._linear(f"down.{block}", np.maximum(hidden, 0))
-        logits = self._linear("last", _normalised(state)).reshape(-1, len(ALPHABET))
+        logits = self._linear("last", normalised(state)).reshape(-1, len(ALPHABET))
         odds = np.exp(logits - logits.max(axis=1, keepdims=True))
         return np.asarray(odds / odds.sum(axis=1, keepdims=True), np.float32)
 
@@ -57,7 +58,7 @@ def weights() -> Weights:
         return Weights(arrays, json.loads(file.metadata()["measures"]))
 
 
-def signature(encoder: MiddleLayer) -> Samples:
+def signature(encoder: FirstLayers) -> Samples:
     """What an encoder makes of one fixed sound. The head is of use only on the encoder that it was trained on."""
     times = np.arange(RATE) / RATE
     hum = np.sign(np.sin(2 * np.pi * (90 * times + 60 * times**2))) * np.sin(2 * np.pi * 2 * times) ** 2
@@ -66,32 +67,32 @@ def signature(encoder: MiddleLayer) -> Samples:
 
 
 class Spotter:
-    def __init__(self, encoder: MiddleLayer, head: Weights) -> None:
+    def __init__(self, encoder: FirstLayers, head: Weights) -> None:
         self._encoder, self._head = encoder, head
+        word = np.pad(noise(), (_MOST_SKIPPED * _SAMPLES + RATE // 5, 0))
+        self._silence = [each[:, :_MOST_SKIPPED].copy() for each in encoder.states(word, WINDOW)[1:]]
         self._odds = lru_cache(maxsize=32)(self._worked_out)  # `judge` may ask one recording about many phrases
 
     def odds(self, window: Samples) -> Samples:
+        """Zeros at the window's beginning cost nothing."""
         return self._odds(window.tobytes())
 
     def _worked_out(self, window: bytes) -> Samples:
-        return self._head.odds(self._encoder.features(np.frombuffer(window, np.float32), WINDOW))
+        samples = np.frombuffer(window, np.float32)
+        skipped = int(np.clip(np.argmax(samples != 0) // _SAMPLES - _RUN_UP, 0, _MOST_SKIPPED)) // 2 * 2
+        silence, rest = [each[:, :skipped] for each in self._silence], WINDOW - skipped * FRAME
+        (state,) = self._encoder.states(samples[skipped * _SAMPLES :], rest, silence, first=skipped, remembers=False)
+        odds = np.pad(self._head.odds(normalised(state)), ((skipped, 0), (0, 0)))
+        odds[:skipped, BLANK] = 1
+        return odds
 
 
-def load_spotter(language: Language, folder: Path, head: Weights, threads: int | None) -> Spotter:
+def load_spotter(language: Language, folder: Path, encoder: FirstLayers, head: Weights) -> Spotter:
     """Or `Unavailable`, which says why there is none, and what the table loses by it."""
     if not spelling(language, language.host_word):
         raise Unavailable(localised("spotter.no_espeak"))
-    try:
-        encoder = MiddleLayer(folder, LAYERS, threads)
-    except UnknownFormat as error:
-        raise Unavailable(localised("spotter.unknown_format", folder=folder, format=error)) from error
     own, pinned = signature(encoder), head.arrays["signature"]
     same = own.shape == pinned.shape and own @ pinned > _SAME_ENCODER * np.linalg.norm(own) * np.linalg.norm(pinned)
     if not same:
         raise Unavailable(localised("spotter.other_encoder", folder=folder))
     return Spotter(encoder, head)
-
-
-def _normalised(state: Samples) -> Samples:
-    centred = state - state.mean(axis=1, keepdims=True)
-    return np.asarray(centred / np.sqrt(np.square(centred).mean(axis=1, keepdims=True) + 1e-5), np.float32)

@@ -47,11 +47,11 @@ class WhisperEngine:
         self.language, self.weights = language, head or weights()
         self.spotter: Spotter | None = None
         self.no_spotter = ""  # why, for the table and for `doctor`
-        try:  # the spotter comes first: what it reads of the model is freed before the rest is loaded
-            self.spotter = load_spotter(language, folder, self.weights, threads)
+        self.verifier = Verifier(language, folder, threads)
+        try:
+            self.spotter = load_spotter(language, folder, self.verifier.network.first, self.weights)
         except Unavailable as error:
             self.no_spotter = str(error)
-        self.verifier = Verifier(language, folder, threads)
         self.invented, self.caution = set(map(words, language.hearing.invented)), language.hearing.caution
         self.search_for = lru_cache(maxsize=16)(lambda targets: Search(language, targets))
 
@@ -69,7 +69,7 @@ class WhisperStream:
         self._left: deque[tuple[float, float]] = deque(maxlen=8)  # what was judged before its pause was over
         self._last_window = -math.inf
         self._ahead: dict[float, Spot] = {}  # the obvious guess, if speech ends at that time
-        self._hurried = False  # so that there is no time for a closer look
+        self._hurried = False  # so that there is no time to weigh other wordings
         self._called: float | None = None  # when a "host" began, whose request is yet to be transcribed
 
     @property
@@ -134,7 +134,7 @@ class WhisperStream:
         has_gone_on = newest.utterance is not None and newest.utterance.end != utterance.end
         if self._engine.spotter and not has_gone_on:
             start = frame.until + (_EARLY - 1) * STEP - WINDOW
-            odds = self._engine.spotter.odds(self._recent.sound(start, start + WINDOW))
+            odds = self._engine.spotter.odds(self._recent.sound(start, start + WINDOW, utterance.start - LEAD))
             search = self._engine.search_for(self._schedule.at(utterance.start).each)
             spot = whole_phrase(search.spots(odds, start, self._at.least), utterance)
             self._ahead = {utterance.end: spot} if spot and is_obvious(spot) else {}
@@ -289,17 +289,10 @@ class WhisperStream:
 
     def _weighed(self, hit: Hit, sound: Samples) -> list[Hit]:
         measures = {**hit.measures, **self._verifier.measures(sound, hit.text), "whole": float(hit.whole)}
-        # An answer that the host waits for is likely, however it sounds. All of them share one closer look.
-        is_awaited = hit.whole and hit.purpose is Purpose.ANSWER
+        is_awaited = hit.whole and hit.purpose is Purpose.ANSWER  # and so likely, however it sounds
         if measures["gain"] < self._at.hopeless and not is_awaited and "detected" not in measures:
             return []
-        weights, is_spotted = self._engine.weights, "spot" in measures
-        score = weights.log_odds("spotted" if is_spotted else "proposed", measures)
-        is_doubtful = (is_awaited or score > self._at.closer_look[0]) and score < self._at.closer_look[1]
-        if is_doubtful and not self._hurried and hit.purpose is not Purpose.HOST:
-            cut = sound if is_awaited else self._sound_at(hit)
-            measures |= self._verifier.measures(cut, hit.text, close=True)
-            score = weights.log_odds("spotted_close" if is_spotted else "proposed_close", measures)
+        score = self._engine.weights.log_odds("spotted" if "spot" in measures else "proposed", measures)
         measured = replace(hit, score=score, measures=measures)
         return [replace(measured, score=score + leaning(measured, self._engine.caution))]
 
@@ -322,7 +315,7 @@ class WhisperStream:
         if not is_open:
             return hit
         start, end = hit.start - _CONTEXT, min(hit.end + _CONTEXT, frame.until)
-        heard = self._transcribed(Utterance(start, end, 0, 0), self._recent.sound(start, end), close=True)
+        heard = self._transcribed(Utterance(start, end, 0, 0), self._recent.sound(start, end), drafts=False)
         is_borne_out = hit.target.purpose.is_on_card and _is_written(hit, heard.text)
         return replace(hit, score=hit.score + self._at.written * is_borne_out, sure=heard.sure, talk=heard.text)
 
@@ -330,18 +323,18 @@ class WhisperStream:
         transcript = self._transcribed(Utterance(start, frame.until, 0, 0), self._recent.sound(start, frame.until))
         return replace(transcript, whole=False)
 
-    def _transcribed(self, utterance: Utterance, sound: Samples, close: bool = False) -> Hit:
+    def _transcribed(self, utterance: Utterance, sound: Samples, drafts: bool = True) -> Hit:
         # Read first, a list of lone words keeps a shouted word from becoming a sentence. But it garbles a sentence.
         so_far = [f"{text}." for text in self._schedule.at(utterance.start).likely]
         so_far += [self._verifier.lone_words] * (utterance.end - utterance.start < _LONE)
-        heard = self._verifier.transcript(sound, " ".join(so_far), close)
+        heard = self._verifier.transcript(sound, " ".join(so_far))
         is_garbled = bool(heard.words) and fmean(heard.sureness) < self._at.garbled
         heard = heard if self._schedule.at(utterance.start).in_round else heard.once()
         text = " ".join(heard.words)
         nothing = Hit(None, "", utterance.start, utterance.end, whole=True)
         if not words(text) or words(text) in self._engine.invented:
             return nothing
-        draft = None if close else self._draft(utterance, sound, heard, " ".join(so_far))
+        draft = self._draft(utterance, sound, heard, " ".join(so_far)) if drafts else None
         if is_garbled:
             return replace(nothing, draft=draft)
         scored = zip(heard.words, heard.sureness, strict=True)

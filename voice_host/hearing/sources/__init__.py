@@ -1,1 +1,1 @@
-"""Phones as microphones: packets → the laptop's clock → one level → each other's voices taken out → a seat's frames."""
+"""Phones as microphones: packets → the laptop's clock → one level → where each voice is → that voice's frames."""

@@ -12,17 +12,18 @@ import numpy as np
 
 from voice_host.game.pieces import PlayerId
 from voice_host.hearing.audio import RATE, Samples
+from voice_host.hearing.sources.reference import REACH, Reference
 
 LONGEST = RATE  # samples in a packet
-REACH = 0.5  # seconds by which arrival may be wrong about the place
 
 _KEPT = 10 * RATE
 _ARRIVALS = 3.0  # seconds, of whose packets the quickest gives the rough place
-_SLIP = 0.004  # seconds by which reading may be off, so that it seldom jumps
-_VOICE_BAND = (200, 3000)  # Hz
-_PEAK, _KNOWN_PEAK = 7.5, 5.0  # standard deviations, at a new place and at the old. Unrelated sounds reach about 6
-_SAME_PLACE = 0.015  # seconds
-_MISSES = 5  # in a row, after which it has left the room
+_SLIP = 0.005  # seconds by which reading may be off, so that it seldom jumps
+_DIRECT, _BESIDE = 4.7, RATE // 25  # standard deviations of so many samples on each side. Chance reaches about 4.2
+_SAME_ROOM = 5.0  # the same of all delays, which echoes reach too
+_SAME_PLACE, _ECHOES = 0.015, 0.1  # seconds
+_FOLLOWS = 0.3  # the share of a small difference that is taken over, since each talker gives a slightly other place
+_MISSES = 8  # in a row, after which it has left the room
 
 
 @dataclass(frozen=True)
@@ -46,6 +47,8 @@ class Phone:
         self._arrivals: deque[tuple[float, float]] = deque(maxlen=256)
         self._origin = self._rough = math.inf  # the time of sample 0, and the same by arrival alone
         self._misses = _MISSES
+        self.placed = -math.inf  # the time of the last reference that it fitted
+        self._polarity = 0.3  # under 0 where its microphone is wired the other way round
 
     @property
     def until(self) -> float:
@@ -71,28 +74,29 @@ class Phone:
             self._end = max(self._end, end)
 
     def read(self, at: float, count: int) -> Samples:
-        """With silence where nothing has come."""
+        """With silence where nothing has come, and where it is not in the room."""
+        if not self.in_room:
+            return np.zeros(count, np.float32)
         first = round((at - self._origin) * RATE)
         first = self._cursor if abs(first - self._cursor) < _SLIP * RATE else first
         self._cursor = first + count
-        return self._samples(first, count)
+        return self._samples(first, count) * np.float32(math.copysign(1, self._polarity))
 
-    def place(self, laptop: Samples, at: float) -> None:
-        """By some seconds of the laptop's sound from `at`, in which somebody speaks."""
-        reach, first = round(REACH * RATE), round((at - self._rough) * RATE)
-        own = self._samples(first - reach, len(laptop) + 2 * reach)
-        size = 1 << (len(own) - 1).bit_length()
-        shared = np.fft.rfft(own, size) * np.fft.rfft(laptop, size).conj()
-        low, high = (hertz * size // RATE for hertz in _VOICE_BAND)
-        shared[:low] = shared[high:] = 0
-        fit = np.abs(np.fft.irfft(shared / (np.abs(shared) + 1e-20))[: 2 * reach])  # by phase alone, so no echo wins
-        origin = at - (first - reach + int(fit.argmax())) / RATE
-        least = _KNOWN_PEAK if self.in_room and abs(origin - self._origin) < _SAME_PLACE else _PEAK
-        if fit.max() > least * np.sqrt(np.square(fit).mean()):
-            self._origin, self._misses = origin, 0
-        else:
+    def place(self, reference: Reference) -> None:
+        first = round((reference.at - self._rough - REACH) * RATE)
+        fit = reference.fit(self._samples(first, reference.length))
+        peak = int(np.abs(fit).argmax())
+        origin, near = reference.at - (first + peak) / RATE, fit[max(0, peak - _BESIDE) : peak + _BESIDE]
+        if abs(fit[peak]) > _DIRECT * near.std():
+            follows = _FOLLOWS if self.in_room and abs(origin - self._origin) < _SAME_PLACE else 1.0
+            self._polarity += _FOLLOWS * (float((near.max() + near.min()) / abs(fit[peak])) - self._polarity)
+            self._origin, self._misses, self.placed = self._origin + follows * (origin - self._origin), 0, reference.at
+        elif not (self.in_room and abs(fit[peak]) > _SAME_ROOM * fit.std() and abs(origin - self._origin) < _ECHOES):
             self._misses += 1
 
     def _samples(self, first: int, count: int) -> Samples:
-        numbers = np.arange(first, first + count)
-        return np.asarray(self._ring[numbers % _KEPT] * ((self._end - _KEPT <= numbers) & (numbers < self._end)))
+        samples, start, stop = np.zeros(count, np.float32), max(first, self._end - _KEPT), min(first + count, self._end)
+        if start < stop:
+            before = self._ring[start % _KEPT :][: stop - start]
+            samples[start - first : stop - first] = np.concatenate([before, self._ring[: stop - start - len(before)]])
+        return samples

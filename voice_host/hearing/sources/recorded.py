@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from voice_host.game.pieces import PlayerId
+from voice_host.hearing.activity import CHUNK
 from voice_host.hearing.audio import RATE, Samples
 from voice_host.hearing.frontend import STEP, Frame
 from voice_host.hearing.sources.phone import Packet
@@ -18,7 +19,7 @@ _KNOWN = round(20 / STEP)  # frames
 def with_phones(
     laptop: Sequence[Frame], phones: Mapping[PlayerId, Samples], players: Collection[PlayerId]
 ) -> list[list[Frame]]:
-    """Each of the laptop's frames, with the seats' frames that are ready by then.
+    """Each of the laptop's frames, with the voices' frames that are ready by then.
 
     In a game the phones are on before the round, so their place and level are known. Here they are learnt from a first
     pass through the recordings' beginning.
@@ -26,17 +27,16 @@ def with_phones(
     if not phones:
         return [[frame] for frame in laptop]
     seats, before = SeatsFrontend(), laptop[:_KNOWN]
-    packets = round(len(before) * STEP * RATE) // _PACKET
-    seconds = packets * _PACKET / RATE
-    earlier = [replace(frame, at=frame.at - seconds) for frame in before if frame.until <= seconds]
-    pcm = {player: _pcm(sound, packets * _PACKET) for player, sound in phones.items()}
+    seconds = len(before) * STEP
+    earlier = [replace(frame, at=frame.at - seconds) for frame in before]
+    pcm = {player: _pcm(sound, len(before) * CHUNK) for player, sound in phones.items()}
     steps, sent = [], 0
     for frame in (*earlier, *laptop):
         while (at := (sent + _PACKET) / RATE - seconds) <= frame.until:
             for player, sound in pcm.items():
                 seats.take(Packet(player, sent, sound[2 * sent : 2 * (sent + _PACKET)].ljust(2 * _PACKET, b"\0"), at))
             sent += _PACKET
-        ready = seats.feed([frame], players, stopped=frame is laptop[-1])
+        ready = seats.feed([frame], players if frame.at > 0 else (), stopped=frame is laptop[-1])
         steps.append([frame, *(_afresh(each) for each in ready if each.at >= 0)])
     return steps[len(earlier) :]
 

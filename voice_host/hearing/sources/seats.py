@@ -1,47 +1,47 @@
-"""Turns the phones' packets into frames of each seat, beside the laptop's. An utterance there is its owner's."""
+"""Turns the phones' packets into frames of each voice, beside the laptop's."""
 
 import math
 from collections import deque
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
-from itertools import islice
+from itertools import count
 
 import numpy as np
 
 from voice_host.game.pieces import PlayerId
 from voice_host.hearing.activity import CHUNK
 from voice_host.hearing.audio import Samples
-from voice_host.hearing.frontend import PAUSE, STEP, Frame, Utterance, going_on
+from voice_host.hearing.frontend import STEP, Frame
+from voice_host.hearing.sources.bearings import WINDOW
+from voice_host.hearing.sources.levels import Gain, bands
 from voice_host.hearing.sources.phone import Packet, Phone
-from voice_host.hearing.sources.voices import Channel, Gain, separated
+from voice_host.hearing.sources.reference import Reference
+from voice_host.hearing.sources.voices import Voices
 
-NOBODY = PlayerId(-1)  # the source of what the laptop hears better than any phone
+NOBODY = -1  # the source of empty frames, which tell how far the phones have been heard
 PATIENCE = 0.5  # seconds for which a phone's sound is waited for
 
-_COMPARED, _EVERY, _SPEECH = round(3 / STEP), round(1 / STEP), round(0.3 / STEP)  # frames, for placing a phone
+_COMPARED, _SPEECH = round(3 / STEP), round(0.3 / STEP)  # frames, for placing a phone
+_EVERY, _PLACED = 1.0, 1.5  # seconds until a phone is looked for again, and the same once it has been found
 _GONE = 60.0  # seconds of nothing, after which a phone is forgotten
-_UNCOVERED = 3.0  # dB. A player with no phone is this much louder at the next seat than at the laptop
-_OPENS, _HOLDS = 0.3, 0.2  # dB of lead, over three frames
-_DYING, _PEAK_FALL = 10**-1.3, 10**-0.06  # of the last word's power, and for each frame. Echoes lead by chance
-_USUAL = round(8 / STEP)  # frames, of which the lowest fifth show what a phone leads by through chance or its own hiss
+_JUMP = 0.2  # seconds. Up to that, the laptop's samples are counted, since its times are not as steady
 
 
 @dataclass
 class _Seat:
     phone: Phone = field(default_factory=Phone)
-    channel: Channel = field(default_factory=Channel)
     gain: Gain = field(default_factory=Gain)
-    leads: deque[float] = field(default_factory=lambda: deque(maxlen=_USUAL))
-    utterance: Utterance | None = None
 
 
 class SeatsFrontend:
     def __init__(self) -> None:
         self._seats: dict[PlayerId, _Seat] = {}
-        self._laptop = Channel()
         self._waiting: deque[Frame] = deque()
         self._past: deque[Frame] = deque(maxlen=_COMPARED)
-        self._placed, self._peak = -math.inf, 0.0
+        self._numbers = count()
+        self._voices = Voices((), self._numbers)
+        self._before: Samples = np.zeros((1, CHUNK), np.float32)
+        self._placed = self._clock = -math.inf
 
     def take(self, packet: Packet) -> None:
         if packet.player not in self._seats:
@@ -49,57 +49,43 @@ class SeatsFrontend:
         self._seats[packet.player].phone.take(packet)
 
     def feed(self, laptop: Sequence[Frame], players: Collection[PlayerId] = (), stopped: bool = False) -> list[Frame]:
-        """The seats' frames, as far as the phones' sound has come. `players` are all who play, with a phone or not."""
+        """The voices' frames, as far as the phones' sound has come. `players` are all who play, with a phone or not."""
         self._waiting += laptop if self._seats else ()
         frames: list[Frame] = []
         while self._waiting and (stopped or not self._is_awaited(self._waiting[0].until, self._waiting[-1].until)):
             frames += self._frames(self._waiting.popleft(), players)
-        return frames
+        return frames + (self._voices.ended() if stopped else [])
 
     def _is_awaited(self, until: float, now: float) -> bool:
         phones = [seat.phone for seat in self._seats.values() if seat.phone.in_room]
         return any(now - PATIENCE < phone.until < until for phone in phones) and now - PATIENCE < until
 
     def _frames(self, laptop: Frame, players: Collection[PlayerId]) -> list[Frame]:
+        self._clock, ended = self._clock + STEP, []
+        if abs(laptop.at - self._clock) > _JUMP:
+            self._clock = laptop.at
+            self._past.clear()
         self._place(laptop)
-        spectra = {NOBODY: (reference := self._laptop.analyse(laptop.samples))}
-        for player, seat in self._seats.items():
-            own = seat.channel.analyse(chunk := seat.phone.read(laptop.at, CHUNK))
-            if seat.phone.in_room and chunk.any():
-                seat.gain.note(reference, own)
-                if seat.gain.of_bins is not None:
-                    spectra[player] = own * seat.gain.of_bins
-        at, frames = laptop.at - STEP, []
-        self._peak = max(self._peak * _PEAK_FALL, laptop.power[1])
-        is_speech = laptop.utterance is not None and laptop.power[1] > _DYING * self._peak
-        if len(spectra) > 1:
-            handicap = _UNCOVERED * any(each not in spectra for each in players)
-            parts, leads = separated(np.array([*spectra.values()]), handicap)
-            frames.append(Frame(self._laptop.sound(parts[0]), at, None, source=NOBODY))
-            for player, part, lead in zip([*spectra][1:], parts[1:], leads[1:], strict=True):
-                sound = self._seats[player].channel.sound(part)
-                frames.append(self._frame(player, sound, at, float(lead), is_speech))
-        silent = [player for player, seat in self._seats.items() if seat.utterance and player not in spectra]
-        return frames + [self._frame(player, np.zeros(CHUNK, np.float32), at, 0.0, False) for player in silent]
-
-    def _frame(self, player: PlayerId, sound: Samples, at: float, lead: float, is_speech: bool) -> Frame:
-        seat = self._seats[player]
-        seat.leads.append(lead)
-        usual = sorted(seat.leads)[len(seat.leads) // 5]
-        least = _HOLDS if seat.utterance and not seat.utterance.quiet else _OPENS
-        is_own = sum(islice(reversed(seat.leads), 3)) / 3 - usual > least
-        utterance = going_on(seat.utterance, at, is_own and is_speech)
-        seat.utterance = utterance if utterance and utterance.quiet < PAUSE else None
-        power = float(sound.var())
-        return Frame(sound, at, utterance, clear=False, power=(power, power), source=player, lead=lead - usual)
+        if (owners := tuple(self._seats)) != self._voices.owners:
+            ended, self._voices = self._voices.ended(), Voices(owners, self._numbers)
+            self._before = np.zeros((1 + len(owners), CHUNK), np.float32)
+        chunks = np.array([laptop.samples, *(seat.phone.read(self._clock, CHUNK) for seat in self._seats.values())])
+        spectra = np.fft.rfft(np.concatenate([self._before, chunks], axis=1) * WINDOW)
+        self._before, levels = chunks, bands(spectra)
+        for row, seat in enumerate(self._seats.values(), 1):
+            if is_there := chunks[row].any():
+                seat.gain.note(levels[[0, row]])
+            spectra[row] *= seat.gain.of_bins if is_there and seat.gain.of_bins is not None else 0
+        voices = self._voices.feed(spectra, at := laptop.at - STEP, laptop.utterance is not None, players)
+        return ended + voices + [Frame(chunks[0, :0], at, None, source=NOBODY)] * bool(spectra[1:].any())
 
     def _place(self, laptop: Frame) -> None:
-        if self._past and abs(laptop.at - self._past[-1].until) > STEP:
-            self._past.clear()
         self._past.append(laptop)
-        if laptop.at < self._placed + _EVERY * STEP or sum(frame.speech for frame in self._past) < _SPEECH:
+        if laptop.at < self._placed + _EVERY or sum(frame.speech for frame in self._past) < _SPEECH:
             return
         self._placed, sound = laptop.at, np.concatenate([frame.samples for frame in self._past])
         self._seats = {player: seat for player, seat in self._seats.items() if seat.phone.until > laptop.at - _GONE}
+        reference = Reference(sound, self._clock + STEP - len(self._past) * STEP)
         for seat in self._seats.values():
-            seat.phone.place(sound, laptop.until - len(self._past) * STEP)
+            if seat.phone.placed < reference.at - _PLACED:
+                seat.phone.place(reference)

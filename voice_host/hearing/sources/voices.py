@@ -1,97 +1,153 @@
-"""Brings the phones to the laptop's level, and leaves on each only what it hears best."""
+"""Follows each voice while it speaks, and gives it frames of its own: all microphones, added up in step with it."""
 
 from collections import deque
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass, field
+from itertools import count
 
 import numpy as np
-from numpy.typing import NDArray
 
+from voice_host.game.pieces import PlayerId
 from voice_host.hearing.activity import CHUNK
 from voice_host.hearing.audio import Samples
+from voice_host.hearing.frontend import PAUSE, STEP, Frame, Talker, Utterance, going_on
+from voice_host.hearing.sources.bearings import BAND, Spectra, aligned, bearings, fit, floor_of, onsets
+from voice_host.hearing.sources.owners import Evidence
 
-Spectra = NDArray[np.complex64]
+REMEMBERED = 8.0  # seconds after its last word, for which a voice keeps its number
 
-_HOP = CHUNK // 2
-_WINDOW = np.hanning(CHUNK + 1)[:-1].astype(np.float32)
-_EDGES = np.array([6, 14, 22, 32, 44, 60, 80, 104, 136, 176])  # bins: 190 to 5,500 Hz
-_MIDDLES = (_EDGES[:-1] + _EDGES[1:]) / 2
-_NEIGHBOURS = 5  # bins over which power is smoothed, since a room makes each bin's a matter of chance
-_FAINTEST = 0.05  # that is left of another's voice
-
-_CELL, _CELLS, _EVERY = 4, 240, 4  # frames in a cell, cells remembered, and cells from one levelling to the next
-_OVER_FLOOR, _FALL = 6.0, 2.0  # dB
-_ENOUGH = 10  # cells of dying sound
+_BLOCK, _EVERY, _LEAD, _KEPT = 16, 8, 12, 96  # frames: searched at once, between searches, before a word, and in all
+_SAME_DELAY, _SAME_VOICE = 2.0, 0.4  # samples, and the share of the pairs of microphones
+_OPENS, _HOLDS = 4.0, 2.5  # standard deviations of a frame's fit
+_WHOLLY, _FAINTEST = 0.6, 0.1  # the share of a bin's power from which it is kept whole, and the least that is kept
+_MOST = 4  # voices at one time
 
 
-class Channel:
-    """One microphone's spectra, two to a frame, and the way back to sound. That comes out one frame late."""
-
-    def __init__(self) -> None:
-        self._before: Samples = np.zeros(_HOP, np.float32)
-        self._spectra: Spectra = np.zeros((4, _HOP + 1), np.complex64)
-        self._overlap: Samples = np.zeros(_HOP, np.float32)
-
-    def analyse(self, chunk: Samples) -> Spectra:
-        """The two spectra that are due, between the one before and the one after."""
-        windows = np.stack([np.concatenate([self._before, chunk[:_HOP]]), chunk]) * _WINDOW
-        self._before, self._spectra = chunk[_HOP:], np.concatenate([self._spectra[2:], np.fft.rfft(windows)])
-        return self._spectra
-
-    def sound(self, spectra: Spectra) -> Samples:
-        first, second = np.fft.irfft(spectra).astype(np.float32)
-        sound = np.concatenate([self._overlap + first[:_HOP], first[_HOP:] + second[:_HOP]])
-        self._overlap = second[_HOP:]
-        return sound
+@dataclass(frozen=True)
+class _Moment:
+    at: float
+    spectra: Spectra  # of each microphone
+    power: Samples  # in the band
+    weights: Samples
+    is_speech: bool
 
 
-class Gain:
-    """What brings one phone to the laptop's level, bin by bin.
+@dataclass(eq=False)
+class _Voice:
+    number: int
+    delays: Samples
+    evidence: Evidence
+    talker: Talker
+    until: float = -np.inf  # of its frames so far
+    utterance: Utterance | None = None
+    overlap: Samples = field(default_factory=lambda: np.zeros(CHUNK, np.float32))
 
-    It goes by the sound that dies away after a word, which is equally loud all over a room. Noise would not do: a phone
-    may suppress it. Nor would speech, which is loudest at its owner's phone.
-    """
 
-    def __init__(self) -> None:
-        self._frames: list[Samples] = []
-        self._cells: deque[Samples] = deque(maxlen=_CELLS)  # dB in each band, of the laptop and of the phone
+class Voices:
+    """Of one set of microphones. The first is the laptop's."""
+
+    def __init__(self, owners: Sequence[PlayerId], numbers: Iterator[int] | None = None) -> None:
+        self.owners, self._numbers = owners, numbers or count()
+        self._past: deque[_Moment] = deque(maxlen=_KEPT)
+        self._voices: list[_Voice] = []
+        self._floor: Samples = np.zeros(1, np.float32)
         self._count = 0
-        self.of_bins: Samples | None = None
 
-    def note(self, laptop: Spectra, own: Spectra) -> None:
-        self._frames.append(_bands(np.square(np.abs([laptop[2:], own[2:]])).sum(axis=1)))
-        if len(self._frames) == _CELL:
-            self._cells.append(10 * np.log10(np.sum(self._frames, axis=0) + 1e-12))
-            self._frames, self._count = [], self._count + 1
-            if not self._count % _EVERY:
-                self._level(*np.swapaxes(self._cells, 0, 1))
+    def feed(self, spectra: Spectra, at: float, is_speech: bool, players: Collection[PlayerId]) -> list[Frame]:
+        """Voices are looked for only while somebody has a role."""
+        power = np.square(np.abs(spectra[:, BAND])).mean(axis=0)
+        weights = onsets(power, self._past[-1].power if self._past else power, self._floor)
+        self._past.append(_Moment(at, spectra, power, weights, is_speech))
+        frames = [each for voice in self._voices if voice.utterance for each in self._frames(voice, [self._past[-1]])]
+        self._count += 1
+        if not self._count % _EVERY:
+            self._floor = floor_of(np.array([each.power for each in self._past]))
+            self._voices = [voice for voice in self._voices if voice.until > at - REMEMBERED]
+            block = list(self._past)[-_BLOCK:]
+            if players and any(each.is_speech for each in block[-_EVERY:]):
+                frames += [each for voice in self._found(block, players) for each in self._opened(voice)]
+        return frames
 
-    def _level(self, laptop: Samples, own: Samples) -> None:
-        floor = np.sort(laptop, axis=0)[len(laptop) // 7]
-        dying = (laptop[1:] > floor + _OVER_FLOOR) & (laptop[1:] < laptop[:-1] - _FALL)
-        if dying.sum() < _ENOUGH:
-            return
-        under, decibels = (laptop - own)[1:], []
-        for band in range(len(_MIDDLES)):
-            near = slice(max(0, band - 1), band + 2)
-            cells = under[:, near][dying[:, near]]
-            decibels.append(np.median(cells if len(cells) >= 2 * _ENOUGH else under[dying]))
-        self.of_bins = (10 ** (np.interp(np.arange(_HOP + 1), _MIDDLES, decibels) / 20)).astype(np.float32)
+    def ended(self) -> list[Frame]:
+        """Silence, which ends each utterance."""
+        frames = []
+        for voice in self._voices:
+            while voice.utterance:
+                frames.append(self._frame(voice, np.zeros(CHUNK, np.float32), voice.until, False, 0.0))
+        return frames
+
+    def _found(self, block: Sequence[_Moment], players: Collection[PlayerId]) -> list[_Voice]:
+        spectra, weights = _stacked(block)
+        live, found = spectra.any(axis=(1, 2)), list[_Voice]()
+        if not live[0] or live.sum() < 2:
+            return []
+        for own in bearings(spectra[live], weights, [voice.delays[live] for voice in self._voices]):
+            delays = np.zeros(len(live), np.float32)
+            delays[live] = own
+            evidence = Evidence.of(spectra, weights, delays)
+            talker = evidence.talker(self.owners, players)
+            voice = self._known(delays, live, talker)
+            if voice is None:
+                self._voices.append(voice := _Voice(next(self._numbers), delays, evidence, talker))
+            elif voice in found:
+                continue  # its echo from the table or a wall
+            else:
+                voice.delays, voice.evidence = delays, voice.evidence.then(evidence)
+                voice.talker = voice.evidence.talker(self.owners, players)
+            found.append(voice)
+        return found
+
+    def _known(self, delays: Samples, live: Samples, talker: Talker) -> _Voice | None:
+        """Phones in the hand move, so a voice is also known by its owner."""
+        for voice in self._voices:
+            shifts = (delays - voice.delays)[live]
+            if (np.abs(shifts[:, None] - shifts) <= _SAME_DELAY)[np.triu_indices(len(shifts), 1)].mean() > _SAME_VOICE:
+                return voice
+        return next((voice for voice in self._voices if talker.sure and voice.talker.player == talker.player), None)
+
+    def _opened(self, voice: _Voice) -> list[Frame]:
+        """Its frames from a little before it began, unless it has them."""
+        unheard = [each for each in list(self._past)[-_BLOCK - _LEAD :] if each.at > voice.until - STEP / 2]
+        if voice.utterance or not unheard or sum(bool(each.utterance) for each in self._voices) >= _MOST:
+            return []
+        if not len(speaking := np.flatnonzero(_presence(*_stacked(unheard), voice.delays)[0] > _OPENS)):
+            return []
+        return self._frames(voice, unheard[max(0, speaking[0] - _LEAD) :])
+
+    def _frames(self, voice: _Voice, moments: Sequence[_Moment]) -> list[Frame]:
+        spectra, weights = _stacked(moments)
+        sounds, frames = np.fft.irfft(_beam(spectra, voice)).astype(np.float32), []
+        for moment, sound, sureness, share in zip(moments, sounds, *_presence(spectra, weights, voice.delays), strict=True):
+            is_speech = sureness > (_HOLDS if voice.utterance and not voice.utterance.quiet else _OPENS)
+            sound, voice.overlap = voice.overlap + sound[:CHUNK], sound[CHUNK:]
+            frames.append(self._frame(voice, sound, moment.at, bool(is_speech), float(share)))
+        return frames
+
+    def _frame(self, voice: _Voice, sound: Samples, at: float, is_speech: bool, share: float) -> Frame:
+        utterance, power = going_on(voice.utterance, at, is_speech), float(sound.var())
+        voice.utterance, voice.until = utterance if utterance and utterance.quiet < PAUSE else None, at + STEP
+        return Frame(sound, at, utterance, False, (power, power), voice.number, voice.talker, share)
 
 
-def separated(levelled: Spectra, handicap: float) -> tuple[Spectra, Samples]:
-    """Each microphone's own part of the two spectra that are due, and by how many dB it leads the others on average.
-
-    The first microphone is the laptop. A phone must be `handicap` dB over it to lead.
-    """
-    power = np.square(np.abs(levelled)) + 1e-12
-    power[0] *= 10 ** (handicap / 10)
-    power = power[:, :-2] + power[:, 1:-1] + power[:, 2:]
-    padded = np.pad(power, ((0, 0), (0, 0), (_NEIGHBOURS // 2,) * 2), "edge")
-    smooth = np.sum([padded[..., at : at + _HOP + 1] for at in range(_NEIGHBOURS)], axis=0)
-    kept = np.maximum(np.square(smooth / smooth.max(axis=0)), _FAINTEST)
-    voice = smooth.sum(axis=1)[:, _EDGES[0] : _EDGES[-1]]
-    lead = 10 * np.log10(np.maximum(voice / np.sort(voice, axis=0)[-2], 1)).mean(axis=1)
-    return levelled[:, 1:-1] * kept, lead
+def _stacked(moments: Sequence[_Moment]) -> tuple[Spectra, Samples]:
+    return np.stack([each.spectra for each in moments], axis=1), np.array([each.weights for each in moments])
 
 
-def _bands(power: Samples) -> Samples:
-    return np.add.reduceat(power[..., : _EDGES[-1]], _EDGES[:-1], axis=-1)
+def _presence(spectra: Spectra, weights: Samples, delays: Samples) -> tuple[Samples, Samples]:
+    """By how much each frame fits the delays better than by chance: in standard deviations, and as a share."""
+    live = np.maximum(spectra.any(axis=2).sum(axis=0), 2)
+    excess = (weights * (fit(spectra, delays) - 1 / live[:, None])).sum(axis=1)
+    spread = np.sqrt(2 * (live - 1) / live**3 * np.square(weights).sum(axis=1)) + 1e-9
+    return excess / spread, excess / (weights.sum(axis=1) + 1e-9)
+
+
+def _beam(spectra: Spectra, voice: _Voice) -> Spectra:
+    """Each microphone counts by its direct sound. Bins whose power lies mostly outside that sum are turned down."""
+    direct = voice.evidence.direct
+    summed = np.tensordot(direct / np.linalg.norm(direct), aligned(spectra, voice.delays), 1)
+    own, whole = _smoothed(np.square(np.abs(summed))), _smoothed(np.square(np.abs(spectra)).sum(axis=0))
+    return np.asarray(summed * np.clip(own / (whole + 1e-20) / _WHOLLY, _FAINTEST, 1), np.complex64)
+
+
+def _smoothed(power: Samples) -> Samples:
+    return power + np.roll(power, 1, axis=-1) + np.roll(power, -1, axis=-1)
