@@ -9,6 +9,7 @@ import numpy as np
 
 from voice_host.game.pieces import Strictness
 from voice_host.hearing.engine import Hit, Purpose
+from voice_host.hearing.engines.leaning import is_in_quiet
 from voice_host.hearing.likeness import likeness, sounds
 from voice_host.hearing.rewording import Reworder
 from voice_host.hearing.thresholds import Thresholds
@@ -26,6 +27,7 @@ from voice_host.words.understanding import understand
 _ALONE = ((-10.0, 0.5, 5.0), (-17.0, -0.5, 0.4))  # a command's log-odds of standing alone, and what they add
 _AGAIN_WITHIN, _ONE_BREATH, _AFTER_HOST = 5.0, 4.0, 2.0  # seconds
 _LONGER_WORD = 3  # sounds
+_PLAINLY_SPOTTED = 4.5  # from which the spotter is believed over a transcript made in noise
 _SAME_WORD = 0.8  # likeness: "except" for "accept"
 
 
@@ -193,8 +195,9 @@ class Decider:
             for each in self._hits
             if each.target == hit.target and not each.overlaps(hit) and abs(hit.start - each.start) < _AGAIN_WITHIN
         ]
-        weaker, stronger = sorted([self._standing(hit), max(earlier, default=self._at.weak)])
-        return stronger + self._at.again * (weaker - self._at.weak) if weaker > self._at.weak else self._standing(hit)
+        weak = self._at.weak_guess if hit.purpose is Purpose.PHRASE else self._at.weak
+        weaker, stronger = sorted([self._standing(hit), max(earlier, default=weak)])
+        return stronger + self._at.again * (weaker - weak) if weaker > weak else self._standing(hit)
 
     def _standing(self, hit: Hit) -> float:
         """The score, less what a command loses for being part of a sentence: "foul weather"."""
@@ -222,8 +225,9 @@ def _score(hit: Hit) -> float:
 
 def _is_contradicted(hit: Hit) -> bool:
     """Whisper often repeats a lone word, and is then sure of the repeat however much it doubted the word."""
-    written = set(words(hit.sure)) if hit.whole and not hit.sure.startswith("…") else set()
-    return bool(written) and not set(words(hit.text)) & written
+    is_outvoted = hit.measures.get("spot", 0.0) > _PLAINLY_SPOTTED and not is_in_quiet(hit.measures)
+    written = words(hit.sure) if hit.whole and not (hit.sure.startswith("…") or is_outvoted) else ()
+    return bool(written) and not any(word.startswith(own) for word in written for own in words(hit.text))
 
 
 def _repeats(new: Heard, old: Heard) -> bool:

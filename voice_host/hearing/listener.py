@@ -108,7 +108,8 @@ class Listener:
     def _stream_of(self, voice: int) -> Stream:
         if voice not in self._voices:
             assert self._spotting
-            self._voices[voice] = self._spotting.open(_for_a_voice(self._thresholds))
+            roles, player = self._periods.latest.expectation.roles, self._talkers.owner(voice).player
+            self._voices[voice] = self._spotting.open(_for_a_voice(self._thresholds, roles.may_not_talk(player)))
             self._voices[voice].expect(_of_a_voice(self._periods.latest.targets), self._periods.since(math.inf))
         return self._voices[voice]
 
@@ -170,10 +171,10 @@ def _of_a_voice(targets: Targets) -> Targets:
     return replace(targets, each=tuple(kept) if targets.in_round else ())
 
 
-def _for_a_voice(usual: Thresholds) -> Thresholds:
-    """Its words stand out in its own sound, so less is looked at."""
-    hop = max(usual.hop, 1.6)
-    return replace(usual, hop=hop, least=0.5, least_whole=0.0, most_verified=2, worth_transcribing=usual.weak)
+def _for_a_voice(usual: Thresholds, is_shown: bool) -> Thresholds:
+    """Its words stand out in its own sound, so less is looked at. Talk that the judges are shown is transcribed."""
+    sparing = replace(usual, hop=max(usual.hop, 1.6), least=0.0, least_whole=-2.0, most_verified=2)
+    return replace(sparing, worth_transcribing=None if is_shown else usual.weak)
 
 
 def _moments(hits: Sequence[Hit]) -> list[list[Hit]]:

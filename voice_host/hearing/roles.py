@@ -38,10 +38,8 @@ class RoundOfRoles:
             found = self._of_card(heard, source, expectation, who(_of(targets, Purpose.PHRASE)))
         elif not heard.intent and self._words_in(heard, expectation):
             found = self._of_card(heard, source, expectation, who(_of(targets, Purpose.PHRASE, Purpose.WORD)))
-        elif source is not None:
-            found = None  # the laptop hears the rest
         else:
-            found = _talk(heard, expectation.roles, who(()))
+            found = _talk(heard, source, expectation.roles, who(()))
         if found and (found.guess or found.intent):
             self._counted.append(found)
         return found
@@ -76,10 +74,11 @@ def _ruling(heard: Heard, source: int | None, roles: Roles, talker: Talker) -> H
     return heard if source is None and not (role and talker.certain) else None
 
 
-def _talk(heard: Heard, roles: Roles, talker: Talker) -> Heard:
-    """The judges are shown what the Demonstrator says where they may not talk."""
-    is_breach = roles.is_silent and talker.sure and _role(roles, talker.player) is VoiceRole.DEMONSTRATOR
-    return replace(heard, by=talker.player) if is_breach and not heard.intent else heard
+def _talk(heard: Heard, source: int | None, roles: Roles, talker: Talker) -> Heard | None:
+    """The judges are shown what the Demonstrator says where they may not talk. The laptop hears the rest."""
+    if talker.sure and roles.may_not_talk(talker.player) and not heard.intent:
+        return replace(heard, by=talker.player)
+    return heard if source is None else None
 
 
 def _role(roles: Roles, player: PlayerId | None) -> VoiceRole | None:

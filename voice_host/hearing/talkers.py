@@ -40,6 +40,9 @@ class Talkers:
     def __iter__(self) -> Iterator[int]:
         return iter(self._last)
 
+    def owner(self, voice: int) -> Talker:
+        return self._last[voice].talker
+
     def is_speaking(self, voice: int) -> bool:
         utterance = self._last[voice].utterance
         return utterance is not None and utterance.quiet < PAUSE
@@ -62,14 +65,14 @@ class Talkers:
         if not voices or engine is None:
             return Talker()
         if not targets:
-            talker = self._last[voices[0]].talker
+            talker = self.owner(voices[0])
             return Talker(talker.player, talker.sure) if len(voices) == 1 else Talker()
         spots = {voice: self._spot(engine, voice, start, end, tuple(targets)) for voice in voices}
         shares = {voice: max(0.01, fmean(each.share for each in frames[voice])) for voice in voices}
         scores = {voice: spots[voice] + _FOR_SHARE * math.log2(shares[voice]) for voice in voices}
         best = max(voices, key=lambda voice: scores[voice])
-        talker = self._last[best].talker
-        rivals = [scores[each] for each in voices if each != best and self._last[each].talker.player != talker.player]
+        talker = self.owner(best)
+        rivals = [scores[each] for each in voices if each != best and self.owner(each).player != talker.player]
         margin = scores[best] - max(rivals, default=-math.inf)
         if spots[best] < _THERE:
             return Talker()

@@ -33,6 +33,7 @@ class Thresholds:
     least: float = -0.5  # that is worth verifying
     least_whole: float = -4.0  # the same for all of an utterance, and for what another engine has proposed
     least_unasked: tuple[float, float] = (0.5, -2.0)  # both again, for a command that the host is not waiting for
+    for_a_sound: float = 0.7  # that a ruling needs more for each sound past six
     least_detected: float = -1.2  # the same for "foul", in its detector's log-odds
     better: float = 1.0  # by which a place must have risen to be verified again
     most_verified: int = 3  # places at one time
@@ -40,16 +41,17 @@ class Thresholds:
     # Verifying. From here on, scores are log-odds.
     in_a_sentence: float = -2.0  # of standing alone, under which a command is not verified
     hopeless: float = -1.0  # nats of gain over noise
-    card_in_context: tuple[float, float] = (-0.7, 1.5)  # between which the talk round a place is transcribed
+    worth_doubting: tuple[float, float] = (0.0, 7.0)  # between which the phrase is weighed against its transcript
+    card_in_context: tuple[float, float] = (-1.3, 1.5)  # between which the talk round a place is transcribed
     command_in_context: float = -0.5
     written: float = 3.0  # for standing in that transcript
-    worth_transcribing: float | None = None  # that a place in an utterance must reach, if not all are transcribed
+    worth_transcribing: float | None = -2.5  # that a place must reach in a noisy round, if not all is transcribed
     sure_word: float = -1.0  # log-probability
     garbled: float = -2.5  # log-probability of a transcript's average word
     called: float = 1.0  # from which "host" in other talk has its request transcribed
 
     # Choosing: the score from which a hit of each purpose counts.
-    phrase: float = 1.3
+    phrase: float = 0.9
     word: float = 1.5
     ruling: float = 1.3
     answer: float = -0.6
@@ -58,6 +60,7 @@ class Thresholds:
     worth_asking: float = -0.4
     with_the_rest: float = -0.5  # for each word of a phrase, when all of them are there
     weak: float = -1.5  # from which a hit adds to a later one
+    weak_guess: float = -0.9  # the same for the phrase
     again: float = 0.6  # the share that it adds
     other_word: float = 1.0  # that a command loses where the transcript is sure of another word
     more_doubt: float = 0.5  # and by which the range for asking then widens each way, since the transcript may err too

@@ -21,5 +21,8 @@ class Roles:
     is_open: bool = False  # the Demonstrator is the judge
     is_silent: bool = False  # draw or mime: the Demonstrator may not talk
 
+    def may_not_talk(self, player: PlayerId | None) -> bool:
+        return self.is_silent and player is not None and self.of.get(player) is VoiceRole.DEMONSTRATOR
+
     def __hash__(self) -> int:
         return hash((frozenset(self.of.items()), self.is_open, self.is_silent))

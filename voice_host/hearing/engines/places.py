@@ -31,6 +31,7 @@ def is_obvious(spot: Spot) -> bool:
     """Every sound is there, and hardly any other."""
     measures = spot.measures
     is_clean = measures["other_sounds"] < 0.45 and measures["sounds_before"] + measures["sounds_after"] < 0.5
+    is_clean &= spot.text == spot.target.texts[0]
     return is_clean and spot.score > 4 and measures["worst_sound"] > -4 and measures["edges"] > -2
 
 

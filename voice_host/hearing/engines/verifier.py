@@ -15,6 +15,7 @@ from voice_host.words.language import Language
 
 _STOPS, _MARKS = (".", "!", "?"), ".,!?…-"
 _MULTILINGUAL = 51865  # tokens
+_PLACES = 3  # in a transcript, at which a text is tried
 _LEAST = -39.0  # log-probability
 
 _Tokens = tuple[int, ...]
@@ -72,6 +73,17 @@ class Verifier:
         tokens = self._encode(" " + _capitalised(text))
         odds = self._forced(samples.tobytes(), self._prompt(so_far), tokens)
         return float(sum(own for token, own in zip(tokens, odds, strict=True) if self._text((token,)).strip(_MARKS)))
+
+    def gain_in_talk(self, samples: Samples, so_far: str, text: str) -> float:
+        """Over noise, for the text at its likeliest place in the transcript. Cut out, a word loses its edges."""
+        sound, prompt = samples.tobytes(), self._prompt(so_far)
+        said = self._transcript(sound, prompt).words
+        befores = [self._encode(" ".join(["", *said[:at]])) for at in range(len(said) + 1)]
+        owns = [self._encode(" " + (text if before else _capitalised(text))) for before in befores]
+        odds = self._odds(self.network.logits(self._encoded(sound), prompt + befores[-1], len(befores[-1]) + 1)[0])
+        places = sorted(zip(befores, owns, strict=True), key=lambda place: -odds[len(place[0]), place[1][0]])
+        best, before, own = max((self._forced(sound, prompt + a, b).sum(), a, b) for a, b in places[:_PLACES])
+        return float(best - self._forced(None, prompt + before, own).sum())
 
     def _transcribed(self, sound: bytes, prompt: _Tokens) -> Transcript:
         longest = 1 + round(self._tokens_a_second * len(sound) / 4 / RATE)

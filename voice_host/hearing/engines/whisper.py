@@ -14,7 +14,8 @@ from statistics import fmean
 from voice_host.hearing.audio import RATE, Samples
 from voice_host.hearing.engine import GRACE, LEAD, Draft, Hit, Purpose, Schedule, Target, Targets
 from voice_host.hearing.engines import detector
-from voice_host.hearing.engines.leaning import leaning
+from voice_host.hearing.engines.leaning import extra_sounds, for_a_rival, for_talk, leaning
+from voice_host.hearing.engines.nearest import Spoken
 from voice_host.hearing.engines.places import SLACK, covers, is_at, is_obvious, surroundings, whole_phrase
 from voice_host.hearing.engines.search import Search, Spot, Track
 from voice_host.hearing.engines.spotter import FRAME, WINDOW, Spotter, Weights, load_spotter, weights
@@ -32,7 +33,7 @@ _SEARCHED = 3.6
 _AFTERMATH = 0.2  # of sound after a place, before it is judged
 _BEFORE, _AFTER = 0.12, 0.15  # heard round a place
 _LONE, _SHORT, _LONG_IN_ROUND, _LONG = 1.5, 2.5, 4.5, 8.0  # utterances
-_CONTEXT = 1.5  # on each side of a place in running talk
+_CONTEXT = (1.5, 0.9)  # before and after a place in running talk
 _REQUEST, _LONG_REQUEST = 3.5, 7.0  # from "host" to the end of what is asked, and the same at a quiet table
 _PLAIN_WINDOW = 3.8  # of running talk that is transcribed where there is no spotter
 
@@ -68,7 +69,7 @@ class WhisperStream:
         self._frame: Frame | None = None
         self._left: deque[tuple[float, float]] = deque(maxlen=8)  # what was judged before its pause was over
         self._last_window = -math.inf
-        self._ahead: dict[float, Spot] = {}  # the obvious guess, if speech ends at that time
+        self._ahead: dict[float, list[Hit]] = {}  # the guess, if speech ends at that time
         self._hurried = False  # so that there is no time to weigh other wordings
         self._called: float | None = None  # when a "host" began, whose request is yet to be transcribed
 
@@ -130,34 +131,36 @@ class WhisperStream:
         return self._schedule.at(utterance.start).in_round and utterance.end - utterance.start <= _SHORT
 
     def _look_ahead(self, utterance: Utterance, frame: Frame, newest: Frame) -> None:
-        """Spots as if the pause had lasted, so that an obvious guess is ready by the time that it has."""
-        has_gone_on = newest.utterance is not None and newest.utterance.end != utterance.end
-        if self._engine.spotter and not has_gone_on:
-            start = frame.until + (_EARLY - 1) * STEP - WINDOW
-            odds = self._engine.spotter.odds(self._recent.sound(start, start + WINDOW, utterance.start - LEAD))
-            search = self._engine.search_for(self._schedule.at(utterance.start).each)
-            spot = whole_phrase(search.spots(odds, start, self._at.least), utterance)
-            self._ahead = {utterance.end: spot} if spot and is_obvious(spot) else {}
+        """Works as if the pause had lasted, so that a guess is ready by the time that it has."""
+        if newest.utterance is None or newest.utterance.end == utterance.end:
+            self._ahead = {utterance.end: self._guess(utterance, frame)}
 
     def _early(self, utterance: Utterance, frame: Frame) -> list[Hit]:
-        """A guess need not wait for the pause to last. If it does, the verifier has this work ready."""
-        if not self._may_be_a_guess(utterance):
+        """A guess need not wait for the pause to last."""
+        hits = self._ahead[utterance.end] if utterance.end in self._ahead else self._guess(utterance, frame)
+        self._left += [(utterance.start, utterance.end)] * any(hit.target is None or hit.score == _OBVIOUS for hit in hits)
+        return hits
+
+    def _guess(self, utterance: Utterance, frame: Frame) -> list[Hit]:
+        """The phrase, if it is all that was said in a quiet room."""
+        if not (self._engine.spotter and self._may_be_a_guess(utterance)):
             return []
-        if not (spot := self._ahead.get(utterance.end)):
-            self._spot(frame)
-            if not (spot := whole_phrase(self._spots(frame, utterance), utterance)):
-                return []
+        start = utterance.end + _EARLY * STEP - WINDOW
+        odds = self._engine.spotter.odds(self._recent.sound(start, start + WINDOW, utterance.start - LEAD))
+        search = self._engine.search_for(self._schedule.at(utterance.start).each)
+        if not (spot := whole_phrase(search.spots(odds, start, self._at.least_whole), utterance)):
+            return []
         measures = spot.measures | surroundings(spot, self._recent, frame)
         hit = Hit(spot.target, spot.text, spot.start, spot.end, whole=True, measures=measures)
         if is_obvious(spot):
-            self._left.append((utterance.start, utterance.end))
             return [replace(hit, score=_OBVIOUS)]
-        sound = self._sound_of(utterance, frame)
+        weighed = self._weighed(hit, sound := self._sound_of(utterance, frame))
+        if not any(each.score > self._at.worth_doubting[0] for each in weighed):
+            return []
         written = self._transcribed(utterance, sound)
         if _is_written(hit, written.sure):
-            self._left.append((utterance.start, utterance.end))
             return [written]
-        return [replace(each, sure=written.sure) for each in self._weighed(hit, sound)]
+        return [replace(self._doubted(each, utterance, sound, odds), sure=written.sure) for each in weighed]
 
     def _at_pause(self, utterance: Utterance, frame: Frame, behind: bool) -> list[Hit]:
         targets, seconds = self._schedule.at(utterance.start), utterance.end - utterance.start
@@ -166,10 +169,10 @@ class WhisperStream:
         sound = self._sound_of(utterance, frame) if seconds < _LONG else None
         hits = self._verify_spots(frame, utterance, sound)
         longest = _LONG if not targets.in_round else 0 if behind else _LONG_IN_ROUND if frame.clear else _SHORT
-        least = self._at.worth_transcribing
-        longest *= least is None or any(hit.score > least for hit in hits)
+        least, sentence = self._at.worth_transcribing, None
+        longest *= least is None or frame.clear or not targets.in_round or any(hit.score > least for hit in hits)
         if sound is not None and (seconds < longest or not self._engine.spotter):
-            transcript = self._transcribed(utterance, sound)
+            transcript, sentence = self._transcribed(utterance, sound), utterance
             hits = [*(replace(hit, sure=transcript.sure, talk=transcript.text) for hit in hits), transcript]
             if not self._engine.spotter:
                 hits += self._without_spotter(transcript, sound if seconds < _SHORT else None)
@@ -177,7 +180,7 @@ class WhisperStream:
                 self._called = None
         elif not self._engine.spotter:
             hits += self._plain_window(frame)
-        hits = hits if behind else [self._in_context(hit, frame) for hit in hits]
+        hits = hits if behind else [self._in_context(hit, frame, sentence) for hit in hits]
         return hits + self._request(frame)
 
     def _in_talk(self, frame: Frame, behind: bool) -> list[Hit]:
@@ -239,8 +242,10 @@ class WhisperStream:
         hits = []
         for hit in self._worth_verifying(frame, ended)[: self._at.most_verified]:
             self._verified.append(hit)
-            own = sound if hit.whole and sound is not None else self._sound_at(hit)
-            hits += self._weighed(hit, own)
+            span = ended if ended and hit.whole and sound is not None else Utterance(hit.start, hit.end, 0, 0)
+            own = sound if span is ended and sound is not None else self._sound_at(hit)
+            odds = self._track.odds(span.start - _BEFORE, round((span.end - span.start + _BEFORE + _AFTER) / FRAME))
+            hits += [self._doubted(each, span, own, odds) for each in self._weighed(hit, own)]
         for hit in hits:
             if hit.purpose is Purpose.HOST and hit.score > self._at.called and self._called is None:
                 self._called = hit.start
@@ -252,10 +257,8 @@ class WhisperStream:
             whole = ended is not None and covers(spot, ended)
             if any(is_at(spot, each) and each.whole >= whole for each in chosen):
                 continue  # the same word, with a looser edge
-            if spot.target.purpose in (Purpose.RULING, Purpose.ASIDE) and "detected" not in spot.measures:
-                is_proposed = any(is_at(spot, each) for each in self._proposed)
-                if spot.score < self._at.least_unasked[whole or is_proposed]:
-                    continue
+            if self._is_too_faint(spot, whole or any(is_at(spot, each) for each in self._proposed)):
+                continue
             measures = spot.measures | surroundings(spot, self._recent, frame) | {"whole": float(whole)}
             alone = self._engine.weights.log_odds("alone", measures)
             hit = Hit(spot.target, spot.text, spot.start, spot.end, alone=alone, whole=whole, measures=measures)
@@ -264,6 +267,13 @@ class WhisperStream:
             if is_new and (alone > self._at.in_a_sentence or not spot.target.purpose.is_command):
                 chosen.append(hit)
         return chosen
+
+    def _is_too_faint(self, spot: Spot, is_likely: bool) -> bool:
+        """What is listened for all evening must be spotted plainly, or verifying it would be most of the work."""
+        purpose, in_round = spot.target.purpose, self._schedule.at(spot.start).in_round
+        is_unasked = purpose in (Purpose.RULING, Purpose.ASIDE) or (purpose is Purpose.HOST and in_round)
+        longer = self._at.for_a_sound * extra_sounds(spot.measures) * (purpose is Purpose.RULING)
+        return is_unasked and "detected" not in spot.measures and spot.score < self._at.least_unasked[is_likely] + longer
 
     def _plain_window(self, frame: Frame) -> list[Hit]:
         transcript = self._transcribed_from(frame.until - _PLAIN_WINDOW, frame)
@@ -296,45 +306,73 @@ class WhisperStream:
         measured = replace(hit, score=score, measures=measures)
         return [replace(measured, score=score + leaning(measured, self._engine.caution))]
 
+    def _doubted(self, hit: Hit, span: Utterance, sound: Samples, odds: Samples) -> Hit:
+        """A near word gains over noise too. It shows where Whisper is sure of another, and the spotter agrees."""
+        low, high = self._at.worth_doubting
+        if not (hit.purpose is Purpose.PHRASE and low < hit.score < high):
+            return hit
+        so_far = self._so_far(span)
+        heard = self._verifier.transcript(sound, so_far).once()
+        if not words(other := " ".join(heard.words)) or _is_written(hit, other):
+            return hit
+        spoken = Spoken(self._engine.language, odds)
+        rival = {
+            "rival": sum(heard.sureness),
+            "over_whisper": sum(heard.sureness) - self._verifier.likelihood(sound, so_far, hit.text),
+            "over_spotter": spoken.misfit(hit.text) - spoken.misfit(other),
+        }
+        return replace(hit, score=hit.score - for_a_rival(rival), measures={**hit.measures, **rival})
+
     # Transcribing
+
+    def _so_far(self, utterance: Utterance) -> str:
+        """Read first, a list of lone words keeps a shouted word from becoming a sentence. But it garbles a sentence."""
+        likely = [f"{text}." for text in self._schedule.at(utterance.start).likely]
+        return " ".join(likely + [self._verifier.lone_words] * (utterance.end - utterance.start < _LONE))
 
     def _sound_of(self, utterance: Utterance, frame: Frame) -> Samples:
         return self._recent.sound(
             utterance.start - LEAD, utterance.end + STEP * (_EARLY if frame.clear else 2 * _EARLY)
         )
 
-    def _in_context(self, hit: Hit, frame: Frame) -> Hit:
+    def _in_context(self, hit: Hit, frame: Frame, sentence: Utterance | None = None) -> Hit:
         """With the talk round it, which bears out a word of a sentence, and tells "foul weather" from "foul"."""
         if not hit.target or hit.whole or "spot" not in hit.measures or _is_written(hit, hit.sure):
             return hit
-        if hit.target.purpose.is_on_card:
+        if is_on_card := hit.target.purpose.is_on_card:
             low, high = self._at.card_in_context
             is_open = low < hit.score + hit.measures["spot"] / 3 and hit.score < high
         else:
             is_open = hit.target.purpose.is_command and hit.score > self._at.command_in_context and not hit.sure
         if not is_open:
             return hit
-        start, end = hit.start - _CONTEXT, min(hit.end + _CONTEXT, frame.until)
-        heard = self._transcribed(Utterance(start, end, 0, 0), self._recent.sound(start, end), drafts=False)
-        is_borne_out = hit.target.purpose.is_on_card and _is_written(hit, heard.text)
-        return replace(hit, score=hit.score + self._at.written * is_borne_out, sure=heard.sure, talk=heard.text)
+        if sentence and sentence.start < hit.end and hit.start < sentence.end:
+            span, sound = sentence, self._sound_of(sentence, frame)
+        else:
+            span = Utterance(hit.start - _CONTEXT[0], min(hit.end + _CONTEXT[1], frame.until), 0, 0)
+            sound = self._recent.sound(span.start, span.end)
+        heard = self._transcribed(span, sound, drafts=False)
+        hit = replace(hit, sure=heard.sure, talk=heard.text)
+        if not is_on_card:
+            return hit
+        if _is_written(hit, heard.text):
+            return replace(hit, score=hit.score + self._at.written)
+        gain = self._verifier.gain_in_talk(sound, self._so_far(span), hit.text)
+        return replace(hit, score=hit.score + for_talk(gain), measures={**hit.measures, "in_talk": gain})
 
     def _transcribed_from(self, start: float, frame: Frame) -> Hit:
         transcript = self._transcribed(Utterance(start, frame.until, 0, 0), self._recent.sound(start, frame.until))
         return replace(transcript, whole=False)
 
     def _transcribed(self, utterance: Utterance, sound: Samples, drafts: bool = True) -> Hit:
-        # Read first, a list of lone words keeps a shouted word from becoming a sentence. But it garbles a sentence.
-        so_far = [f"{text}." for text in self._schedule.at(utterance.start).likely]
-        so_far += [self._verifier.lone_words] * (utterance.end - utterance.start < _LONE)
-        heard = self._verifier.transcript(sound, " ".join(so_far))
+        heard = self._verifier.transcript(sound, so_far := self._so_far(utterance))
         is_garbled = bool(heard.words) and fmean(heard.sureness) < self._at.garbled
         heard = heard if self._schedule.at(utterance.start).in_round else heard.once()
         text = " ".join(heard.words)
         nothing = Hit(None, "", utterance.start, utterance.end, whole=True)
         if not words(text) or words(text) in self._engine.invented:
             return nothing
-        draft = self._draft(utterance, sound, heard, " ".join(so_far)) if drafts else None
+        draft = self._draft(utterance, sound, heard, so_far) if drafts else None
         if is_garbled:
             return replace(nothing, draft=draft)
         scored = zip(heard.words, heard.sureness, strict=True)
