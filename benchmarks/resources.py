@@ -32,7 +32,7 @@ from voice_host.storage.database import transaction
 from voice_host.storage.records import CardChoice
 
 STARTS, STORED_GAMES, QUIET_SECONDS = 9, 1000, 20
-LIBRARIES = {"Vosk": "libvosk", "Whisper": "libctranslate2", "Piper": "onnxruntime"}
+LIBRARIES = {"Vosk": "libvosk", "Whisper": "onnx_cpp2py", "Piper": "espeakbridge"}
 
 
 def fill(folder: Path) -> None:

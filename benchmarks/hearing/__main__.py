@@ -15,7 +15,7 @@ from voice_host.storage.settings import ENGINES
 from voice_host.system.errors import BadInput, Unavailable
 from voice_host.words.language import available
 
-PARTS = ("party", "accuracy", "stream", "commands", "wordings", "own_voice", "delay", "decks")
+PARTS = ("party", "table", "accuracy", "stream", "commands", "wordings", "own_voice", "delay", "decks")
 
 
 def main():

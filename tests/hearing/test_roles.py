@@ -5,9 +5,8 @@ from dataclasses import replace
 import pytest
 
 from tests.support.rooms import expectation
-from voice_host.hearing.engine import Purpose
-from voice_host.hearing.roles import RoundOfRoles, targets_of
-from voice_host.hearing.talkers import Talker
+from voice_host.hearing.frontend import Talker
+from voice_host.hearing.roles import RoundOfRoles
 from voice_host.hearing.targets import targets_for
 from voice_host.messages.events import Heard
 from voice_host.messages.intents import Command, Intent
@@ -41,6 +40,8 @@ class Round:
         (ACCEPT, GUESSER, False, False),
         (FOUL, GUESSER, True, False),
         (FOUL, DEMONSTRATOR, False, True),
+        (replace(FOUL, doubtful=True), DEMONSTRATOR, False, False),
+        (replace(FOUL, doubtful=True), JUDGE, False, True),
         (ACCEPT, DEMONSTRATOR, False, False),
         (ACCEPT, DEMONSTRATOR, True, True),
     ],
@@ -79,11 +80,3 @@ def test_a_word_that_two_microphones_heard_counts_once_but_a_sure_ruling_follows
 @pytest.mark.parametrize(("is_silent", "by"), [(True, DEMONSTRATOR), (False, None)])
 def test_the_demonstrators_talk_is_marked_where_it_is_forbidden(is_silent, by):
     assert Round(is_silent=is_silent).hears(TALK, DEMONSTRATOR).by == by
-
-
-def test_a_phone_is_listened_to_only_for_what_its_owner_may_say():
-    table, card = Round(), {Purpose.PHRASE, Purpose.WORD}
-    purposes = [
-        {each.purpose for each in targets_of(player, table.expected, table.targets).each} for player in range(4)
-    ]
-    assert purposes == [{*card, Purpose.RULING}, card, {Purpose.RULING}, set()]

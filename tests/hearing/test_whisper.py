@@ -1,19 +1,16 @@
 """The real model: the spotter, and what is left where it does not fit the encoder."""
 
 import math
-import struct
 
 import numpy as np
 import pytest
 
 from tests.support.rooms import Hearing, add, at_level, expectation, hiss, trimmed
 from tests.support.voices import RATE, UNTRAINED, in_a_row, speak
-from voice_host.hearing.engines.spotter import Weights, load_spotter, weights
+from voice_host.hearing.engines.spotter import Weights, weights
 from voice_host.hearing.engines.whisper import WhisperEngine
 from voice_host.hearing.listener import Listener, frames_of
 from voice_host.messages.intents import Command
-from voice_host.system.errors import Unavailable
-from voice_host.words.language import load_language
 
 
 def acted(heard):
@@ -78,10 +75,3 @@ def test_another_encoder_gets_no_spotter_and_still_hears_a_quiet_table(subject_f
     room = Hearing(subject.language, [engine], expectation(subject.language, phrase="helicopter"))
     sound = in_a_row(0.5, speak("umbrella"), 1, speak("helicopter"), 1, speak("accept"), 0.8)
     assert acted(room.heard(sound)) == ["guess", Command.ACCEPT]
-
-
-@pytest.mark.parametrize(("version", "revision", "named"), [(7, 3, "version 7"), (6, 4, "WhisperSpec 4")])
-def test_a_model_file_of_an_unknown_format_is_not_rewritten(tmp_path, version, revision, named):
-    (tmp_path / "model.bin").write_bytes(struct.pack("<IH12sIII", version, 12, b"WhisperSpec", revision, 0, 0))
-    with pytest.raises(Unavailable, match=f"unknown format .{named}"):
-        load_spotter(load_language("en"), tmp_path, weights(), 1)

@@ -49,7 +49,7 @@ def test_the_doctor_outlives_each_broken_library_and_gives_its_fix(stand_in):
 )
 def test_a_host_that_cannot_hear_says_why_and_plays_by_keys(tmp_path, stand_in, source, cause):
     model = whole_model(tmp_path)
-    stand_in("ctranslate2", source)
+    stand_in("onnx", source)
     with Product("--json", "--no-window", *TEAMS, "--data-dir", tmp_path, "--model", model) as game:
         wait_for(lambda: cause in game.errors, 60, "the cause")
         game.type("three")

@@ -19,7 +19,7 @@ from tests.support.voices import host_voice
 from voice_host.models.catalogue import listings
 from voice_host.models.finding import location
 
-LIBRARIES = ("onnxruntime", "espeakbridge", "ctranslate2", "libvosk", "libpulse")
+LIBRARIES = ("onnxruntime", "espeakbridge", "onnx_cpp2py", "libvosk", "libpulse")
 TYPED = {"choosing_deck": "three", "choosing_phrase": "one", "memorising": "ready", "performing": "accept"}
 # Devices, shared memory, and the system's own index of fonts, which any program that root starts brings up to date.
 NOBODYS_FILES = ("/dev", "/proc", "/var/cache/fontconfig")

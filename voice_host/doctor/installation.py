@@ -20,7 +20,7 @@ from voice_host.words.language import Language
 from voice_host.words.sounds import phonemes
 from voice_host.words.texts import localised
 
-_ENGINE_LIBRARIES = ("vosk", "ctranslate2", "tokenizers")
+_ENGINE_LIBRARIES = ("vosk", "ctranslate2", "onnx", "tokenizers")
 # Not sounddevice, pyttsx3 or Piper: the checks of the devices and the voice try those.
 _LIBRARIES = ("numpy", "soxr", "soundfile", "pywebrtc_audio", *_ENGINE_LIBRARIES)
 

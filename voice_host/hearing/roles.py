@@ -67,9 +67,8 @@ class RoundOfRoles:
 def _ruling(heard: Heard, source: int | None, roles: Roles, talker: Talker) -> Heard | None:
     assert heard.intent
     role = _role(roles, talker.player)
-    if role is VoiceRole.JUDGE or (
-        role is VoiceRole.DEMONSTRATOR and (roles.is_open or heard.intent.command is Command.FOUL)
-    ):
+    confesses = heard.intent.command is Command.FOUL and not heard.doubtful  # they talk too much for a faint one
+    if role is VoiceRole.JUDGE or (role is VoiceRole.DEMONSTRATOR and (roles.is_open or confesses)):
         return replace(heard, by=talker.player if talker.sure else None)
     return heard if source is None and not (role and talker.certain) else None
 

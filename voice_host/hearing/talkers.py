@@ -61,7 +61,9 @@ class Talkers:
     def who(self, engine: Spotting | None, start: float, end: float, targets: Sequence[Target]) -> Talker:
         """With no targets to look for, it names only a voice that spoke alone, and is never certain."""
         frames = {voice: recent.between(start, end) for voice, recent in self._recent.items()}
-        voices = [voice for voice, own in frames.items() if STEP * sum(each.speech for each in own) > _SPOKE * (end - start)]
+        voices = [
+            voice for voice, own in frames.items() if STEP * sum(each.speech for each in own) > _SPOKE * (end - start)
+        ]
         if not voices or engine is None:
             return Talker()
         if not targets:

@@ -53,7 +53,7 @@ class Checkpoint:
     def in_bytes(self, name: str) -> tuple[NDArray[np.int8], Samples]:
         """A matrix, and what each of its rows is to be multiplied by."""
         if _TYPES[self._places[name].kind] == "i1":
-            return self._stored(name), 1 / self.floats(f"{name}_scale")
+            return self._stored(name), np.reciprocal(self.floats(f"{name}_scale"))
         values = self.floats(name) / (self.floats(f"{name}_scale") if f"{name}_scale" in self else 1)
         steps = np.maximum(np.abs(values).reshape(len(values), -1).max(axis=1), 1e-12) / 127
         return np.rint(values.T / steps).T.astype(np.int8), steps

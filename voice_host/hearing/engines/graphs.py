@@ -94,7 +94,8 @@ class _Graph:
     def attended(self, layer: str, state: str, mask: str) -> str:
         name = f"{layer}/self_attention"
         query, *own = self.heads(self.linear(f"{name}/linear_0", self.in_bytes(self.normed(name, state))), 3)
-        heard = self.attention(query, *self.remembered(layer, *own), mask=mask)
+        keys, values = self.remembered(layer, *own)
+        heard = self.attention(query, keys, values, mask)
         return self.op("Add", state, self.linear(f"{name}/linear_1", heard))
 
     def remembered(self, layer: str, *own: str) -> list[str]:

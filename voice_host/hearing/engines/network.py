@@ -106,9 +106,13 @@ class Network:
         """What may follow each of the `last` tokens. The memory is that of all tokens, with those `read` before."""
         read = read or [self.first.nothing] * 2 * self._decoding
         before, count = read[0].shape[1], len(tokens)
-        state = self._embeddings[list(tokens)] * self._steps[list(tokens), None] + self._positions[before : before + count]
+        state = (
+            self._embeddings[list(tokens)] * self._steps[list(tokens), None] + self._positions[before : before + count]
+        )
         unseen = np.triu(np.full((count, before + count), -1e9, np.float32), before + 1)
-        memories = [each[at + part] for at in range(0, len(read), 2) for each in (read, sound.memory) for part in (0, 1)]
+        memories = [
+            each[at + part] for at in range(0, len(read), 2) for each in (read, sound.memory) for part in (0, 1)
+        ]
         logits, *read = self._decoder(state, unseen, sound.weights, np.array([count - last], np.int64), *memories)
         return logits, read
 

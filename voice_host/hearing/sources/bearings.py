@@ -48,6 +48,12 @@ def bearings(spectra: Spectra, weights: Samples, known: Sequence[Samples] = ()) 
         weights = weights * np.square(1 - fit(spectra, delays))
 
 
+def spectra_of(sound: Samples) -> Spectra:
+    """Of one microphone, in windows that overlap by half."""
+    windows = np.lib.stride_tricks.sliding_window_view(sound, SIZE)[:: SIZE // 2]
+    return np.asarray(np.fft.rfft(windows * WINDOW), np.complex64)
+
+
 def onsets(power: Samples, before: Samples, floor: Samples) -> Samples:
     """Weights for bins. One that has just risen over the echo of the frame before holds the most direct sound."""
     return np.asarray(np.square(np.maximum(1 - (floor + before / 2) / (power + 1e-20), 0)), np.float32)

@@ -5,7 +5,7 @@ from collections import deque
 import numpy as np
 
 from voice_host.hearing.audio import Samples
-from voice_host.hearing.sources.bearings import SIZE, Spectra
+from voice_host.hearing.sources.bearings import SIZE, Spectra, spectra_of
 
 _EDGES = np.array([12, 28, 44, 64, 88, 120, 160, 208, 272, 352])  # bins: 190 to 5,500 Hz
 _MIDDLES = (_EDGES[:-1] + _EDGES[1:]) / 2
@@ -26,6 +26,15 @@ class Gain:
         self._cells: deque[Samples] = deque(maxlen=_CELLS)  # dB in each band, of the laptop and of the phone
         self._count = 0
         self.of_bins: Samples | None = None
+
+    @classmethod
+    def of(cls, laptop: Samples, own: Samples) -> "Gain":
+        """From some seconds of both, so that a phone is of use as soon as it has been placed."""
+        gain, both = cls(), np.array([bands(spectra_of(each)) for each in (laptop, own)])
+        for frame in np.swapaxes(both, 0, 1):
+            if frame[1].any():
+                gain.note(frame)
+        return gain
 
     def note(self, bands: Samples) -> None:
         """The laptop's, and the phone's."""

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
+from numpy.typing import NDArray
 
 from voice_host.game.pieces import PlayerId
 from voice_host.hearing.audio import Samples
@@ -34,7 +35,14 @@ class Evidence:
         return cls((rows @ rows.conj().T).real, own.any(axis=2) @ cells.sum(axis=1))
 
     def then(self, later: "Evidence") -> "Evidence":
+        """A phone that has come since would seem faint in the sum."""
+        if (later._is_there & ~self._is_there).any():
+            return later
         return Evidence(_FADES * self.shared + later.shared, _FADES * self.present + later.present)
+
+    @cached_property
+    def _is_there(self) -> NDArray[np.bool]:
+        return np.asarray(self.present > (1 - _GAPS) * self.present[0])
 
     @cached_property
     def _power(self) -> Samples:
@@ -52,7 +60,7 @@ class Evidence:
         """`owners` are those of the phones, and `players` all who play."""
         decibels, clarity = 20 * np.log10(self.direct), self.direct / np.sqrt(self._power)
         second, best = np.argsort(decibels)[-2:]
-        hears = (self.present > (1 - _GAPS) * self.present[0]) & (clarity > _MUFFLED * np.median(clarity))
+        hears = self._is_there & (clarity > _MUFFLED * np.median(clarity))
         there = {owner for owner, is_there in zip(owners, hears[1:], strict=True) if is_there}
         if not best or (not there.issuperset(players) and decibels[best] - decibels[0] < _NO_NEIGHBOUR):
             return Talker()

@@ -82,7 +82,12 @@ class Phone:
         self._cursor = first + count
         return self._samples(first, count) * np.float32(math.copysign(1, self._polarity))
 
-    def place(self, reference: Reference) -> None:
+    def between(self, at: float, count: int) -> Samples:
+        """Of a phone that is in the room, wherever reading has got to."""
+        return self._samples(round((at - self._origin) * RATE), count) * np.float32(math.copysign(1, self._polarity))
+
+    def place(self, reference: Reference) -> float:
+        """How well it fits there, or 0."""
         first = round((reference.at - self._rough - REACH) * RATE)
         fit = reference.fit(self._samples(first, reference.length))
         peak = int(np.abs(fit).argmax())
@@ -91,8 +96,10 @@ class Phone:
             follows = _FOLLOWS if self.in_room and abs(origin - self._origin) < _SAME_PLACE else 1.0
             self._polarity += _FOLLOWS * (float((near.max() + near.min()) / abs(fit[peak])) - self._polarity)
             self._origin, self._misses, self.placed = self._origin + follows * (origin - self._origin), 0, reference.at
-        elif not (self.in_room and abs(fit[peak]) > _SAME_ROOM * fit.std() and abs(origin - self._origin) < _ECHOES):
+            return float(abs(fit[peak]) / near.std())
+        if not (self.in_room and abs(fit[peak]) > _SAME_ROOM * fit.std() and abs(origin - self._origin) < _ECHOES):
             self._misses += 1
+        return 0.0
 
     def _samples(self, first: int, count: int) -> Samples:
         samples, start, stop = np.zeros(count, np.float32), max(first, self._end - _KEPT), min(first + count, self._end)

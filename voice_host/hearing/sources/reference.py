@@ -3,7 +3,7 @@
 import numpy as np
 
 from voice_host.hearing.audio import RATE, Samples
-from voice_host.hearing.sources.bearings import BAND, SIZE, WINDOW, Spectra, floor_of, onsets, phases_of
+from voice_host.hearing.sources.bearings import BAND, SIZE, WINDOW, Spectra, floor_of, onsets, phases_of, spectra_of
 
 REACH = 0.5  # seconds by which a packet's arrival may be wrong about its place
 
@@ -15,20 +15,15 @@ class Reference:
 
     def __init__(self, sound: Samples, at: float) -> None:
         self.at, self.length = at, len(sound) + 2 * round(REACH * RATE)
-        self._size, spectra = 1 << (self.length - 1).bit_length(), _spectra(sound)
+        self._size, spectra = 1 << (self.length - 1).bit_length(), spectra_of(sound)[:, BAND]
         power = np.square(np.abs(spectra))
         weighted = phases_of(spectra) * onsets(power, np.roll(power, 1, axis=0), floor_of(power))
         self._spectrum = np.fft.rfft(_sound(weighted), self._size).conj()
 
     def fit(self, own: Samples) -> Samples:
         """At each delay. `own` begins `REACH` earlier."""
-        shared = np.fft.rfft(_sound(phases_of(_spectra(own))), self._size) * self._spectrum
+        shared = np.fft.rfft(_sound(phases_of(spectra_of(own)[:, BAND])), self._size) * self._spectrum
         return np.asarray(np.fft.irfft(shared)[: 2 * round(REACH * RATE)], np.float32)
-
-
-def _spectra(sound: Samples) -> Spectra:
-    windows = np.lib.stride_tricks.sliding_window_view(sound, SIZE)[::_HOP]
-    return np.asarray(np.fft.rfft(windows * WINDOW)[:, BAND], np.complex64)
 
 
 def _sound(spectra: Spectra) -> Samples:

@@ -27,7 +27,7 @@ _GONE = 60.0  # seconds of nothing, after which a phone is forgotten
 _JUMP = 0.2  # seconds. Up to that, the laptop's samples are counted, since its times are not as steady
 
 
-@dataclass
+@dataclass(eq=False)
 class _Seat:
     phone: Phone = field(default_factory=Phone)
     gain: Gain = field(default_factory=Gain)
@@ -70,7 +70,7 @@ class SeatsFrontend:
             ended, self._voices = self._voices.ended(), Voices(owners, self._numbers)
             self._before = np.zeros((1 + len(owners), CHUNK), np.float32)
         chunks = np.array([laptop.samples, *(seat.phone.read(self._clock, CHUNK) for seat in self._seats.values())])
-        spectra = np.fft.rfft(np.concatenate([self._before, chunks], axis=1) * WINDOW)
+        spectra = np.asarray(np.fft.rfft(np.concatenate([self._before, chunks], axis=1) * WINDOW), np.complex64)
         self._before, levels = chunks, bands(spectra)
         for row, seat in enumerate(self._seats.values(), 1):
             if is_there := chunks[row].any():
@@ -85,7 +85,14 @@ class SeatsFrontend:
             return
         self._placed, sound = laptop.at, np.concatenate([frame.samples for frame in self._past])
         self._seats = {player: seat for player, seat in self._seats.items() if seat.phone.until > laptop.at - _GONE}
-        reference = Reference(sound, self._clock + STEP - len(self._past) * STEP)
-        for seat in self._seats.values():
-            if seat.phone.placed < reference.at - _PLACED:
-                seat.phone.place(reference)
+        reference = Reference(sound, at := self._clock + STEP - len(self._past) * STEP)
+        fits = {seat: seat.phone.place(reference) for seat in self._seats.values() if seat.phone.placed < at - _PLACED}
+        if not any(fits.values()):
+            return
+        if lost := [seat for seat in fits if not seat.phone.in_room]:
+            # The phone that fits best is near the talker, and so has more of the direct sound than the laptop.
+            reference = Reference(max(fits, key=fits.__getitem__).phone.between(at, len(sound)), at)
+            fits |= {seat: seat.phone.place(reference) for seat in lost}
+        for seat, fit in fits.items():
+            if fit and seat.gain.of_bins is None:
+                seat.gain = Gain.of(sound, seat.phone.between(at, len(sound)))

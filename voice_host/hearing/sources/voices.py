@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from itertools import count
 
 import numpy as np
+from numpy.typing import NDArray
 
 from voice_host.game.pieces import PlayerId
 from voice_host.hearing.activity import CHUNK
@@ -78,7 +79,7 @@ class Voices:
 
     def _found(self, block: Sequence[_Moment], players: Collection[PlayerId]) -> list[_Voice]:
         spectra, weights = _stacked(block)
-        live, found = spectra.any(axis=(1, 2)), list[_Voice]()
+        live, found = np.asarray(spectra.any(axis=(1, 2))), list[_Voice]()
         if not live[0] or live.sum() < 2:
             return []
         for own in bearings(spectra[live], weights, [voice.delays[live] for voice in self._voices]):
@@ -97,7 +98,7 @@ class Voices:
             found.append(voice)
         return found
 
-    def _known(self, delays: Samples, live: Samples, talker: Talker) -> _Voice | None:
+    def _known(self, delays: Samples, live: NDArray[np.bool], talker: Talker) -> _Voice | None:
         """Phones in the hand move, so a voice is also known by its owner."""
         for voice in self._voices:
             shifts = (delays - voice.delays)[live]
@@ -117,7 +118,9 @@ class Voices:
     def _frames(self, voice: _Voice, moments: Sequence[_Moment]) -> list[Frame]:
         spectra, weights = _stacked(moments)
         sounds, frames = np.fft.irfft(_beam(spectra, voice)).astype(np.float32), []
-        for moment, sound, sureness, share in zip(moments, sounds, *_presence(spectra, weights, voice.delays), strict=True):
+        for moment, sound, sureness, share in zip(
+            moments, sounds, *_presence(spectra, weights, voice.delays), strict=True
+        ):
             is_speech = sureness > (_HOLDS if voice.utterance and not voice.utterance.quiet else _OPENS)
             sound, voice.overlap = voice.overlap + sound[:CHUNK], sound[CHUNK:]
             frames.append(self._frame(voice, sound, moment.at, bool(is_speech), float(share)))
