@@ -25,10 +25,11 @@ from voice_host.words.normalising import words
 from voice_host.words.understanding import understand
 
 _ALONE = ((-10.0, 0.5, 5.0), (-17.0, -0.5, 0.4))  # a command's log-odds of standing alone, and what they add
+_LONGER_CALL = 1.0  # added in their place, where the transcript has the command in a wording of several words
 _AGAIN_WITHIN, _ONE_BREATH, _AFTER_HOST = 5.0, 4.0, 2.0  # seconds
 _LONGER_WORD = 3  # sounds
 _PLAINLY_SPOTTED = 4.5  # from which the spotter is believed over a transcript made in noise
-_SAME_WORD = 0.8  # likeness: "except" for "accept"
+_SAME_WORD, _MISSPELT = 0.8, 0.7  # likeness: "except" for "accept", and "fawl" for "faul"
 
 
 class Decider:
@@ -152,11 +153,13 @@ class Decider:
         """The transcript has the command's words among others, so it alone can say what they mean."""
         own = [sounds(self._language, word) for word in words(hit.text)]
         misheard = self._language.talk.misheard
-        for sentence in re.split("[.!?]", hit.talk):
+        for sentence in (each for each in _sentences(hit) if not _is_a_way(hit, each, or_part=True)):
             heard = [sounds(self._language, misheard.get(word, word)) for word in words(sentence)]
             others = [word for word in heard if all(likeness(word, each) < _SAME_WORD for each in own)]
             is_long = len("".join(others)) >= _LONGER_WORD * (1 + hit.whole)
             if len(others) < len(heard) and (is_long or is_denied(self._language, sentence, hit.text)):
+                return True
+            if len(others) == len(heard) and _is_misspelt_in(heard, "".join(own), _LONGER_WORD * (1 + hit.whole)):
                 return True
         return False
 
@@ -202,7 +205,11 @@ class Decider:
     def _standing(self, hit: Hit) -> float:
         """The score, less what a command loses for being part of a sentence: "foul weather"."""
         if hit.target and hit.target.purpose.is_command:
-            return hit.score + float(np.interp(hit.alone, *_ALONE)) - self._at.other_word * _is_contradicted(hit)
+            is_longer_call = any(len(words(each)) > 1 and _is_a_way(hit, each) for each in _sentences(hit))
+            alone = _LONGER_CALL if is_longer_call else float(np.interp(hit.alone, *_ALONE))
+            standing = hit.score + alone - self._at.other_word * _is_contradicted(hit)
+            is_by_itself = hit.whole or is_longer_call or hit.alone > self._at.by_itself or "spot" not in hit.measures
+            return standing if is_by_itself or hit.purpose is not Purpose.RULING else min(standing, self._at.amid_talk)
         return hit.score
 
     # The rest
@@ -221,6 +228,23 @@ class Decider:
 
 def _score(hit: Hit) -> float:
     return hit.score
+
+
+def _sentences(hit: Hit) -> list[str]:
+    return re.split("[.!?]", hit.talk)
+
+
+def _is_a_way(hit: Hit, sentence: str, or_part: bool = False) -> bool:
+    """Of calling the same command: "that's a foul", in which "foul" was spotted."""
+    assert hit.target
+    said = words(sentence)
+    return any(said == (way[-len(said) :] if or_part else way) for way in map(words, hit.target.texts))
+
+
+def _is_misspelt_in(heard: Sequence[str], own: str, beside: int) -> bool:
+    """Whether some words in a row sound like the command, as "zalić o nie" does, with so many other sounds beside."""
+    runs = ("".join(heard[first : first + count]) for first in range(len(heard)) for count in (1, 2, 3))
+    return any(likeness(run, own) >= _MISSPELT and len("".join(heard)) - len(run) > beside for run in runs)
 
 
 def _is_contradicted(hit: Hit) -> bool:

@@ -17,6 +17,7 @@ _SPOKE = 0.2  # the share of the word's time in which a voice must have
 _ABSENT = -4.0  # the spotter's score
 _THERE = -1.0  # the least at which a voice holds the word
 _FOR_SHARE = 1.5  # what twice as much of the sound adds to it
+_USUAL_SHARE = 0.15  # a voice with more has left little room for another, and need not hold the word as plainly
 _SURE, _CERTAIN = 1.5, 2.5  # over the next voice
 
 
@@ -76,7 +77,7 @@ class Talkers:
         talker = self.owner(best)
         rivals = [scores[each] for each in voices if each != best and self.owner(each).player != talker.player]
         margin = scores[best] - max(rivals, default=-math.inf)
-        if spots[best] < _THERE:
+        if max(spots[best], scores[best] - _FOR_SHARE * math.log2(_USUAL_SHARE)) < _THERE:
             return Talker()
         return Talker(talker.player, talker.sure and margin > _SURE, talker.certain and margin > _CERTAIN)
 

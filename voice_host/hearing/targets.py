@@ -14,7 +14,7 @@ from voice_host.words.matching import Wording, wordings
 from voice_host.words.understanding import understand
 from voice_host.words.vocabulary import vocabulary
 
-_FORMS, _WAYS, _NAMES = 10, 3, 9  # of each word, command and team. The transcript catches the rest
+_FORMS, _WAYS, _RULED, _NAMES = 10, 3, 4, 9  # of each word, answer, ruling and team. The transcript catches the rest
 _RULINGS = (Command.ACCEPT, Command.FOUL, Command.CONFESS, Command.REJECT, Command.GIVE_UP, Command.NOBODY)
 
 
@@ -85,7 +85,7 @@ def _target(language: Language, option: Option) -> Target | None:
     ):
         return None
     if option.command in _RULINGS:
-        return Target(Purpose.RULING, option.ways[:_WAYS])
+        return Target(Purpose.RULING, option.ways[:_RULED], language.hearing.denied.get(option.ways[0], ()))
     if option.main:
         return Target(Purpose.ANSWER, option.ways[:_WAYS])
     return Target(Purpose.ASIDE, option.ways[:1]) if option.offered else None

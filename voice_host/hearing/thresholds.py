@@ -54,6 +54,8 @@ class Thresholds:
     phrase: float = 0.9
     word: float = 1.5
     ruling: float = 1.3
+    by_itself: float = 2.0  # of standing alone, under which a spotted ruling may be a word of a sentence
+    amid_talk: float = 1.2  # and counts for no more than this, so that it is asked about or must come again
     answer: float = -0.6
     aside: float = 2.0
     host: float = 0.0

@@ -28,7 +28,7 @@ from voice_host.words.normalising import words
 _FIRST_WINDOW, _WIDE_HOP = 1.4, 2.2  # into an utterance, and from one window to the next when behind
 _BEHIND = 0.4
 _BEFORE, _AFTER = 0.12, 0.15  # heard round a place
-_SHORT, _LONG_IN_ROUND, _LONG = 2.5, 4.5, 8.0  # utterances
+_SHORT, _LONG = 2.5, 8.0  # utterances
 _REQUEST, _LONG_REQUEST = 3.5, 7.0  # from "host" to the end of what is asked, and the same at a quiet table
 _PLAIN_WINDOW = 3.8  # of running talk that is transcribed where there is no spotter
 
@@ -154,9 +154,10 @@ class WhisperStream:
             self._gatherer.spot(frame)
         sound = self._transcriber.sound_of(utterance, frame) if seconds < _LONG else None
         hits = self._verify_spots(frame, utterance, sound)
-        longest = _LONG if not targets.in_round else 0 if behind else _LONG_IN_ROUND if frame.clear else _SHORT
-        least, sentence = self._at.worth_transcribing, None
-        longest *= least is None or frame.clear or not targets.in_round or any(hit.score > least for hit in hits)
+        is_quiet, least = frame.clear or self._transcriber.is_quiet(utterance.start), self._at.worth_transcribing
+        is_worth_it = least is None or any(hit.score > least for hit in hits)
+        longest = _LONG if not targets.in_round else 0 if behind else _LONG if is_quiet else _SHORT * is_worth_it
+        sentence = None
         if sound is not None and (seconds < longest or not self._engine.spotter):
             transcript, sentence = self._transcribed(utterance, sound), utterance
             hits = [*(replace(hit, sure=transcript.sure, talk=transcript.text) for hit in hits), transcript]

@@ -9,6 +9,7 @@ class HearingTable:
     prompt: str = ""
     tokens_a_second: int = 9
     caution: Mapping[str, float] = field(default_factory=dict)
+    denied: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
     invented: tuple[str, ...] = ()
     decoys: str = ""
     noise_words: tuple[str, ...] = ()
