@@ -40,7 +40,8 @@ class _Session:
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = threads or int(os.environ.get("OMP_NUM_THREADS") or min(4, os.cpu_count() or 1))
         options.add_session_config_entry("session.force_spinning_stop", "1")  # or idle threads would take a core each
-        options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL
+        options.add_session_config_entry("session.x64quantprecision", "1")  # or sums overflow on AVX2 without VNNI
+        options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_ENABLE_EXTENDED  # which that needs
         options.enable_mem_pattern = False  # there would be one for each length of sound
         matrices = list(map(onnxruntime.OrtValue.ortvalue_from_numpy, model.matrices.values()))
         options.add_external_initializers(list(model.matrices), matrices)
