@@ -47,15 +47,15 @@ class Table:
         self.listener, self.now = Listener(language, self.engines, at), 1.0
         self.listener.expect(expectation(language, state, phrase, strictness, **now), 0.0)
 
-    def say(self, transcript=None, *, at=None, sure=None, alone=3.0, whole=False, echo=0.0, engine=0, **scores):
-        """Half a second in which these targets were spotted. An underscore stands for a space."""
+    def say(self, transcript=None, *, at=None, sure=None, alone=3.0, whole=False, echo=0.0, engine=0, by=(), **scores):
+        """Half a second in which these targets were spotted. An underscore stands for a space. `by` are measures."""
         start, stream = self.now if at is None else at, self.engines[engine]
         self.now, sure = start + 1.3, (transcript or "") if sure is None else sure
         for name, score in scores.items():
             text = name.replace("_", " ")
             if text in stream.targets:
                 measured = (score, alone, whole, sure, transcript or "")
-                stream.hits.append(Hit(stream.targets[text], text, start, start + 0.5, *measured))
+                stream.hits.append(Hit(stream.targets[text], text, start, start + 0.5, *measured, measures=dict(by)))
         if transcript:
             stream.hits.append(Hit(None, transcript, start, start + 0.5, whole=True, sure=sure))
         frames = [Frame(None, start + at * STEP, None, power=(10 ** (echo / 10), 1.0)) for at in range(16)]
@@ -153,6 +153,29 @@ def test_a_ruling_is_sure_or_asked_about_or_nothing(ruling):
 def test_a_ruling_that_the_transcript_takes_for_another_word_is_asked_about(score):
     assert Table("cat").say("Cow.", whole=True, foul=score).doubtful
     assert Table("cat").command("Cow.", whole=True, foul=SURE) is Command.FOUL
+
+
+def test_in_a_quiet_room_the_transcripts_other_word_weighs_more():
+    said = {"whole": True, "foul": AT.ruling + 2}
+    assert Table("cat").command("Fall.", by={"clarity": 1.0}, **said) is Command.FOUL
+    assert Table("cat").say("Fall.", by={"clarity": 4.0}, **said).doubtful
+
+
+def test_a_ruling_amid_talk_is_asked_about_and_counts_when_it_comes_again():
+    table, amid = Table("cat"), {"alone": AT.by_itself - 1, "by": {"spot": 4.0}, "foul": SURE}
+    assert table.say(**amid).doubtful
+    assert table.command(**amid) is Command.FOUL
+
+
+def test_a_longer_call_counts_for_the_ruling_in_it():
+    faint = {"sure": "… a …", "alone": -5.0, "by": {"spot": 4.0}, "foul": AT.ruling - 0.5}
+    assert Table("cat").command("That's a foul.", **faint) is Command.FOUL
+    assert Table("cat").say("That's a foul smell.", **faint).intent is None
+
+
+def test_a_ruling_that_is_misspelt_in_a_sentence_is_no_ruling():
+    assert Table("kot", lang="pl").command("Mam już zalić o nie wszystkie egzaminy.", zaliczone=SURE) is None
+    assert Table("kot", lang="pl").command("Zalić o nie.", sure="…", zaliczone=SURE) is Command.ACCEPT
 
 
 def test_a_rulings_word_in_a_sentence_is_no_ruling():

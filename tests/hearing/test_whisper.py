@@ -7,6 +7,7 @@ import pytest
 
 from tests.support.rooms import Hearing, add, at_level, expectation, hiss, trimmed
 from tests.support.voices import RATE, UNTRAINED, in_a_row, speak
+from voice_host.hearing.engines.leaning import for_talk
 from voice_host.hearing.engines.spotter import Weights, weights
 from voice_host.hearing.engines.whisper import WhisperEngine
 from voice_host.hearing.listener import Listener, frames_of
@@ -45,6 +46,20 @@ def test_foul_in_an_unknown_voice_is_acted_on_and_its_near_words_are_not(subject
     room = subject.room(expectation(subject.language, phrase="xylophone"))
     heard = room.heard(in_a_row(0.5, speak(word, voice=UNTRAINED), 0.6))
     assert acted(each for each in heard if not each.doubtful) == right
+
+
+@pytest.mark.parametrize(("card", "said"), [("kitchen", "kitten"), ("castle", "cattle")])
+def test_a_near_word_is_weighed_against_its_own_transcript(subject_for, card, said):
+    subject = subject_for("en")
+    for word, right in ((said, []), (card, ["guess"])):
+        room = subject.room(expectation(subject.language, phrase=card))
+        assert acted(room.heard(in_a_row(0.5, speak(word, voice=UNTRAINED), 0.6))) == right
+
+
+def test_a_text_gains_over_noise_only_in_talk_that_holds_it(subject_for):
+    verifier, talk = subject_for("en").engines[0].verifier, speak("I think it is a lemon on the table")
+    assert for_talk(verifier.gain_in_talk(talk, "", "lemon")) > 1
+    assert for_talk(verifier.gain_in_talk(talk, "", "giraffe")) == 0
 
 
 def test_a_plain_guess_is_spotted_while_the_pause_lasts_and_dropped_if_the_word_goes_on(subject_for, monkeypatch):

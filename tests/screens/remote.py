@@ -11,6 +11,7 @@ import aiohttp
 
 PATIENCE = 20
 ALIVE_SECONDS = 2.5
+TENTH = bytes(range(200)) * 16  # of a second of sound
 
 
 def on_loopback(url):
@@ -32,6 +33,23 @@ async def next_event(stream):
     line = await stream.content.readline()
     await stream.content.readline()
     return line and json.loads(line.removeprefix(b"data: "))
+
+
+async def ticket(room, session):
+    async with session.get(f"{room.urls['join']}/lend", allow_redirects=False) as answer:
+        return answer.headers["Location"]
+
+
+async def cross(session, url):
+    async with session.get(url, ssl=False) as page:
+        page.raise_for_status()
+        return str(page.url)
+
+
+async def send(session, page, number=0, pcm=TENTH, origin=True):
+    headers = {"Origin": origin_of(page)} if origin is True else {"Origin": origin} if origin else {}
+    async with session.post(f"{page}/sound/{number}", data=pcm, headers=headers, ssl=False) as answer:
+        return answer.status
 
 
 class Remote:

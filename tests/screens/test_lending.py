@@ -10,7 +10,7 @@ from urllib.parse import urlsplit
 import pytest
 from cryptography import x509
 
-from tests.screens.remote import Room, origin_of, run, until
+from tests.screens.remote import TENTH, Room, cross, run, send, ticket, until
 from tests.screens.scenes import scene, strings
 from voice_host.game.pieces import State
 from voice_host.messages.events import AccessChanged, AddressMoved
@@ -19,8 +19,6 @@ from voice_host.screens.certificates import Certificates
 from voice_host.screens.lending import Lending
 from voice_host.screens.seats import Visitor
 from voice_host.screens.server import Screens
-
-TENTH = bytes(range(200)) * 16
 
 
 @pytest.fixture(scope="module")
@@ -45,23 +43,6 @@ def serve(events, fed, kept, **options):
 def screens(events, fed, kept):
     with serve(events, fed, kept) as served:
         yield served
-
-
-async def ticket(room, session):
-    async with session.get(f"{room.urls['join']}/lend", allow_redirects=False) as answer:
-        return answer.headers["Location"]
-
-
-async def cross(session, url):
-    async with session.get(url, ssl=False) as page:
-        page.raise_for_status()
-        return str(page.url)
-
-
-async def send(session, page, number=0, pcm=TENTH, origin=True):
-    headers = {"Origin": origin_of(page)} if origin is True else {"Origin": origin} if origin else {}
-    async with session.post(f"{page}/sound/{number}", data=pcm, headers=headers, ssl=False) as answer:
-        return answer.status
 
 
 def certificate(folder, address="192.168.1.5"):

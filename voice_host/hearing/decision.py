@@ -207,7 +207,9 @@ class Decider:
         if hit.target and hit.target.purpose.is_command:
             is_longer_call = any(len(words(each)) > 1 and _is_a_way(hit, each) for each in _sentences(hit))
             alone = _LONGER_CALL if is_longer_call else float(np.interp(hit.alone, *_ALONE))
-            standing = hit.score + alone - self._at.other_word * _is_contradicted(hit)
+            is_plain = hit.purpose is Purpose.RULING and is_in_quiet(hit.measures)
+            other_word = self._at.other_word_in_quiet if is_plain else self._at.other_word
+            standing = hit.score + alone - other_word * _is_contradicted(hit)
             is_by_itself = hit.whole or is_longer_call or hit.alone > self._at.by_itself or "spot" not in hit.measures
             return standing if is_by_itself or hit.purpose is not Purpose.RULING else min(standing, self._at.amid_talk)
         return hit.score

@@ -65,6 +65,7 @@ class Thresholds:
     weak_guess: float = -0.9  # the same for the phrase
     again: float = 0.6  # the share that it adds
     other_word: float = 1.0  # that a command loses where the transcript is sure of another word
+    other_word_in_quiet: float = 2.3  # the same for a ruling in a quiet room, where a transcript seldom errs
     more_doubt: float = 0.5  # and by which the range for asking then widens each way, since the transcript may err too
 
     rewording: Rewording | None = Rewording()

@@ -55,7 +55,7 @@ def for_talk(gain: float) -> float:
 
 
 def is_in_quiet(measures: Mapping[str, float]) -> bool:
-    return measures["clarity"] > _CLEAR
+    return measures.get("clarity", 0.0) > _CLEAR
 
 
 def extra_sounds(measures: Mapping[str, float]) -> float:
