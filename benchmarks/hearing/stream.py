@@ -100,7 +100,7 @@ def with_phones(tracks, seed):
 
 
 def as_live(room, near, far, packets):
-    """For each batch: the time by which it is done, what it cost, how late each of its blocks is, and what was heard."""
+    """For each batch: when it is done, what it cost, how late each of its blocks is, and what was heard."""
     seats, waiting, packets, now = SeatsFrontend(), deque(blocks(near, far)), deque(packets), 0.0
     while waiting:
         batch = [waiting.popleft()]

@@ -1,5 +1,6 @@
 import numpy as np
 import pytest
+from pywebrtc_audio import EchoCanceller
 
 from tests.support.rooms import add, blocks
 from tests.support.voices import RATE, in_a_row, speak
@@ -44,3 +45,12 @@ def test_it_recovers_when_the_delay_changes(played):
     near = np.concatenate([echo(played, 0.05)[: 8 * RATE], echo(played, 0.12)[8 * RATE :]])
     later = slice(12 * RATE, 15 * RATE)
     assert decibels(cleaned(near, played)[later]) < decibels(near[later]) - 20
+
+
+def test_a_player_sounds_the_same_while_the_canceller_rests():
+    player = in_a_row(0.1, speak("banana lemonade"), 0.5)
+    silence, canceller = np.zeros(320, np.float32), EchoCanceller(RATE)
+    rested = cleaned(player, np.zeros_like(player))
+    whole = np.resize(player, (len(player) // 320, 320)).astype(np.float32)
+    through = np.concatenate([canceller.process(block, silence) for block in whole])
+    assert rested == pytest.approx(through[: len(rested)], abs=1e-4)

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from tests.support.rooms import blocks
+from tests.support.rooms import blocks, trimmed
 from tests.support.voices import RATE, in_a_row, speak
 from voice_host.hearing.frontend import PAUSE, STEP, Frontend, Recent
 
@@ -51,3 +51,11 @@ def test_recent_sound_is_cut_by_time_with_silence_where_there_is_none():
     whole = np.concatenate([frame.samples for frame in frames])
     assert np.array_equal(recent.sound(7.1, 7.3), whole[1600:4800])
     assert np.array_equal(recent.sound(6.5, 7.1), np.concatenate([np.zeros(8000), whole[:1600]]))
+
+
+def test_a_still_room_is_left_at_the_first_sound_of_a_word():
+    frontend, sound = Frontend(), in_a_row(3.0, trimmed(speak("helicopter")), 0.5)
+    seen = [(frame, frontend.still) for block in blocks(sound) for frame in frontend.feed(*block)]
+    assert all(still for frame, still in seen if 2 < frame.at < 2.9)
+    assert not any(still for frame, still in seen if frame.at > 3.1)
+    assert min(frame.at for frame, _ in seen if frame.speech) == pytest.approx(3.0, abs=0.1)

@@ -9,11 +9,11 @@ Until that filter has learnt the room, and whenever the room has changed, WebRTC
 import math
 
 import numpy as np
-from pywebrtc_audio import EchoCanceller
+from pywebrtc_audio import AudioProcessor, EchoCanceller
 
 from voice_host.hearing.audio import RATE, Samples
 
-_BLOCK = 320
+_BLOCK, _DELAY = 320, 128  # samples: at a time, and by which WebRTC's canceller is late
 _PARTS = 32  # blocks: 0.3 s for the sound card's delay, and as much for the room
 _STAYS = 0.997**2  # the share of the echo's path that is taken to hold from block to block
 _AUDIBLE = 1e-5 * _BLOCK  # energy of a block
@@ -68,11 +68,24 @@ class _LinearFilter:
             self._forget()  # starting afresh is quicker than unlearning
 
 
+class _HighPass:
+    """What WebRTC's canceller does to a sound with no echo in it, for a seventh of the work."""
+
+    def __init__(self) -> None:
+        self._filter = AudioProcessor(RATE, high_pass_filter=True)
+        self._held: Samples = np.zeros(_DELAY, np.float32)
+
+    def process(self, block: Samples) -> Samples:
+        samples = np.concatenate([self._held, self._filter.process(block)])
+        self._held = samples[_BLOCK:]
+        return samples[:_BLOCK]
+
+
 class EchoFilter:
     def __init__(self) -> None:
         self._linear = _LinearFilter()
         self._alone, self._after_linear = EchoCanceller(RATE), EchoCanceller(RATE)
-        self._high_pass = EchoCanceller(RATE)  # given no echo, it only filters and delays as the other two do
+        self._high_pass = _HighPass()
         self._waiting = np.zeros((2, 0), np.float32)
         self._silent = math.inf  # blocks since the speaker last played
 
@@ -90,9 +103,9 @@ class EchoFilter:
 
     def _block(self, near: Samples, far: Samples) -> tuple[Samples, Samples, Samples]:
         self._silent = 0 if far.any() else self._silent + 1
-        alone = self._alone.process(near, far)
         if self._silent > 2 * _PARTS:
-            return alone, near, alone
-        rest = self._linear.subtract(near, far)
-        clean, gentle = self._after_linear.process(rest, far), self._high_pass.process(rest, np.zeros_like(far))
+            return (filtered := self._high_pass.process(near)), near, filtered
+        alone = self._alone.process(near, far)
+        rest = near if self._silent > _PARTS + 1 else self._linear.subtract(near, far)
+        clean, gentle = self._after_linear.process(rest, far), self._high_pass.process(rest)
         return (clean, near, gentle) if self._linear.trusted else (alone, near, alone)

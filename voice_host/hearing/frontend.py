@@ -78,6 +78,11 @@ class Frontend:
         self._now = self._next = -math.inf
         self.level = 0.0
 
+    @property
+    def still(self) -> bool:
+        """Nobody has spoken for a while, and the room is at its quietest."""
+        return self._activity.still
+
     def feed(self, near: Samples, far: Samples, at: float) -> list[Frame]:
         frames = self.flush() if abs(at - self._now) > _JUMP else []
         near, far = (np.nan_to_num(each, posinf=0, neginf=0).astype(np.float32, copy=False) for each in (near, far))

@@ -28,7 +28,7 @@ BLOCK = 480  # samples at a time, as the microphone gives them
 
 _LONGEST_WAIT = GRACE + 1.0  # seconds, in talk that does not pause, until what began in time has been judged
 _FOUND_IN, _LATELY = 0.6, 1.0  # seconds: from a word's start until its voice is known, and since the phones were heard
-_HURRIED = round(1 / STEP)  # frames waiting, from which the phones are only used to tell who spoke
+_HURRIED = round(0.6 / STEP)  # frames waiting, from which the phones are only used to tell who spoke
 
 
 @dataclass(frozen=True, eq=False)

@@ -22,6 +22,7 @@ from voice_host.words.understanding import prepare
 
 _STOPPED = 0.5  # seconds without a block
 _PULSE, _BUSY_PULSE = 0.08, 0.5
+_DOZE = 0.2  # seconds. In a still room waking is most of the work, and a word lasts longer than this
 _BUSY = 0.02  # of a core
 _ENDLESS = 60.0  # seconds of work on one batch
 _MOST_FRAMES = round(6 / STEP)  # that wait. What is older is skipped
@@ -88,6 +89,8 @@ def serve(parent: Parent) -> None:
     prepare(language)
     batch, last_block = _Batch(parent), time.monotonic()
     while True:
+        if frontend.still:
+            time.sleep(_DOZE)
         messages, frames = parent.receive_all(_STOPPED / 2), list[Frame]()
         batch.began, batch.seconds = time.monotonic(), 0.0
         for message in messages:
