@@ -82,7 +82,7 @@ def _spoken(recording: Recording, speak: _Speak, rng: random.Random) -> Recordin
     return recording
 
 
-def lists(folder: Path, kokoro_voices: Path, only_held_out: bool = False) -> Iterator[Recording]:
+def lists(folder: Path, kokoro_voices: Path) -> Iterator[Recording]:
     """Speaks what is not in `folder` yet."""
     folder.mkdir(parents=True, exist_ok=True)
     for name, speak, languages, count in _voices(kokoro_voices):
@@ -91,8 +91,7 @@ def lists(folder: Path, kokoro_voices: Path, only_held_out: bool = False) -> Ite
                 rng, path = random.Random(f"{name}{lang}{number}"), folder / f"{name}-{lang}-{number}.flac"
                 items = [*rng.sample(_CALLS[lang].split(","), 2), *rng.sample(_phrases(lang), 3)]
                 text = " ".join(item + rng.choice("!!.?,") for item in rng.sample(items, len(items)))
-                if (recording := Recording(path, lang, "list", name, text)).held_out or not only_held_out:
-                    yield _spoken(recording, speak, rng)
+                yield _spoken(Recording(path, lang, "list", name, text), speak, rng)
 
 
 def kokoro(voice: Path, text: str, lang: str, rng: random.Random, other: Path | None = None) -> tuple[Samples, int]:
