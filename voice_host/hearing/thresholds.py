@@ -51,7 +51,7 @@ class Thresholds:
     called: float = 1.0  # from which "host" in other talk has its request transcribed
 
     # Choosing: the score from which a hit of each purpose counts.
-    phrase: float = 0.9
+    phrase: float = 1.3
     word: float = 1.5
     ruling: float = 1.3
     by_itself: float = 2.0  # of standing alone, under which a spotted ruling may be a word of a sentence
