@@ -10,7 +10,7 @@ from dataclasses import replace
 from itertools import chain, pairwise, repeat
 from operator import itemgetter
 
-from python_calamine import CalamineSheet, SheetVisibleEnum, load_workbook
+from python_calamine import CalamineSheet, CalamineWorkbook, MergedCellsNotSupported, SheetVisibleEnum, load_workbook
 
 from voice_host.cards.read.packing import Cell, pack
 from voice_host.cards.source import MAX_BYTES, MAX_CHARACTERS, Row, Source, Spoiled, quote, tidy
@@ -19,6 +19,8 @@ from voice_host.system.errors import BadInput
 _MAX_CELLS = 20_000_000  # between the first and the last filled one, since calamine gives the empty ones too
 _FAR_ROWS, _FAR_COLUMNS = 1_000, 100
 _AS_TEXT = "format the cell as text and type it again"
+
+_Ranges = list[tuple[tuple[int, int], tuple[int, int]]]
 
 
 def read_workbook(data: bytes, source: Source) -> list[tuple[Source, list[Row]]]:
@@ -30,7 +32,7 @@ def read_workbook(data: bytes, source: Source) -> list[tuple[Source, list[Row]]]
             place = replace(source, sheet=sheet.name, unit="row")
             if sheet.visible != SheetVisibleEnum.Visible:
                 place.note("the sheet is hidden, and is left out")
-            elif rows := _rows(book.get_sheet_by_name(sheet.name), cells, place):
+            elif rows := _rows(*_with_merges(book, sheet.name), cells, place):
                 sheets.append((place, _without_strays(rows, place)))
     except (BadInput, KeyboardInterrupt):
         raise
@@ -52,7 +54,15 @@ def _unzipped(data: bytes, source: Source) -> dict[str, bytes]:
     raise source.error("unpacked, the file is larger than the limit of 5 MB")
 
 
-def _rows(sheet: CalamineSheet, packed: dict[str, list[Cell]], source: Source) -> list[Row]:
+def _with_merges(book: CalamineWorkbook, name: str) -> tuple[CalamineSheet, _Ranges]:
+    try:
+        sheet = book.get_sheet_by_name(name, load_merged_cells=True)
+    except MergedCellsNotSupported:  # in an .ods file
+        return book.get_sheet_by_name(name, load_merged_cells=False), []
+    return sheet, sheet.merged_cell_ranges
+
+
+def _rows(sheet: CalamineSheet, merges: _Ranges, packed: dict[str, list[Cell]], source: Source) -> list[Row]:
     if sheet.end and sheet.height * sheet.width > _MAX_CELLS:
         raise source.error("a stray cell lies far from the others; delete it", sheet.end[0] + 1)
     cells: dict[int, dict[int, str]] = {}
@@ -60,7 +70,7 @@ def _rows(sheet: CalamineSheet, packed: dict[str, list[Cell]], source: Source) -
         if text := _shown(value, cell):
             cells.setdefault(cell.row, {})[cell.column] = text
     across, filled = set(), [*cells]
-    for (top, left), (bottom, right) in sheet.merged_cell_ranges or ():
+    for (top, left), (bottom, right) in merges:
         if text := cells.get(top, {}).get(left, ""):
             across |= {top} if right > left and len(cells[top]) == 1 else set()
             for row in filled[bisect(filled, top) : bisect(filled, bottom)]:

@@ -20,14 +20,14 @@ _BYTES = np.float32(1 / 127), np.uint8(128)  # the step and the zero of activati
 _LEAST_GELU = 0.17
 
 
-class Model(NamedTuple):
+class Built(NamedTuple):
     graph: bytes
     matrices: dict[str, NDArray[np.int8]]  # which would be slow to copy into it
 
 
-def front(weights: Checkpoint, layers: Sequence[str]) -> Model:
+def front(weights: Checkpoint, layers: Sequence[str]) -> Built:
     """The first layers of the encoder. Here and below, the inputs are in the order in which they are `given`."""
-    graph = _Graph(weights)
+    graph = _Builder(weights)
     state = graph.convolved("encoder/conv2", graph.convolved("encoder/conv1", graph.given("mel"), 1), 2)
     state, counts = graph.op("Add", state, graph.given("positions")), graph.given("counts")
     for layer in layers:
@@ -35,9 +35,9 @@ def front(weights: Checkpoint, layers: Sequence[str]) -> Model:
     return graph.model(state)
 
 
-def back(weights: Checkpoint, layers: Sequence[str]) -> Model:
+def back(weights: Checkpoint, layers: Sequence[str]) -> Built:
     """The rest of the encoder, and after it the keys and values that each layer of the decoder reads."""
-    graph = _Graph(weights)
+    graph = _Builder(weights)
     state, counts = graph.given("state"), graph.given("counts")
     for layer in layers:
         state = graph.fed_forward(layer, graph.attended(layer, state, counts))
@@ -48,9 +48,9 @@ def back(weights: Checkpoint, layers: Sequence[str]) -> Model:
     return graph.model(state)
 
 
-def decoder(weights: Checkpoint) -> Model:
+def decoder(weights: Checkpoint) -> Built:
     """Embedded tokens → the logits that follow those from `first` on."""
-    graph = _Graph(weights)
+    graph = _Builder(weights)
     state, mask, counts = map(graph.given, ("state", "mask", "counts"))
     first = graph.given("first", onnx.TensorProto.INT64)
     for layer in weights.layers("decoder"):
@@ -62,7 +62,7 @@ def decoder(weights: Checkpoint) -> Model:
     return graph.model(graph.linear("decoder/projection", graph.in_bytes(state)))
 
 
-class _Graph:
+class _Builder:
     """A value is its name. States are frames × width, and keys and values are heads × frames × `HEAD`."""
 
     def __init__(self, weights: Checkpoint) -> None:
@@ -71,9 +71,9 @@ class _Graph:
         self._model = helper.make_model(onnx.GraphProto(name="whisper"), opset_imports=versions, ir_version=8)
         self._graph, self._memory, self._matrices = self._model.graph, list[str](), dict[str, NDArray[np.int8]]()
 
-    def model(self, result: str) -> Model:
+    def model(self, result: str) -> Built:
         self._graph.output.extend(map(helper.make_empty_tensor_value_info, [result, *self._memory]))
-        return Model(self._model.SerializeToString(), self._matrices)
+        return Built(self._model.SerializeToString(), self._matrices)
 
     def given(self, name: str, kind: int = onnx.TensorProto.FLOAT) -> str:
         self._graph.input.append(helper.make_tensor_value_info(name, kind, None))

@@ -9,14 +9,16 @@ import os
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from voice_host.hearing.audio import RATE, Samples
-from voice_host.hearing.engines import graphs
 from voice_host.hearing.engines.checkpoint import Checkpoint
 from voice_host.hearing.engines.mel import log_mel
+
+if TYPE_CHECKING:  # only a process that loads a model imports ONNX, which is slow and may be broken
+    from voice_host.hearing.engines.graphs import Built
 
 LAYERS = 9  # of the encoder, up to the one that the spotter reads
 
@@ -33,8 +35,8 @@ class Encoded:
     weights: Samples = field(repr=False)  # the logarithm of what each frame counts for
 
 
-class _Session:
-    def __init__(self, model: graphs.Model, threads: int | None) -> None:
+class _Runner:
+    def __init__(self, model: "Built", threads: int | None) -> None:
         import onnxruntime
 
         options = onnxruntime.SessionOptions()
@@ -56,9 +58,11 @@ class _Session:
 
 class FirstLayers:
     def __init__(self, folder: Path, threads: int | None = None) -> None:
+        from voice_host.hearing.engines import graphs
+
         weights = Checkpoint(folder / "model.bin")
         self.layers = weights.layers("encoder")[:LAYERS]
-        self._run = _Session(graphs.front(weights, self.layers), threads)
+        self._run = _Runner(graphs.front(weights, self.layers), threads)
         self._positions = weights.floats("encoder/position_encodings/encodings")
         width, self._bands, _ = weights.shape("encoder/conv1/weight")
         self.nothing: Samples = np.zeros((width // graphs.HEAD, 0, graphs.HEAD), np.float32)
@@ -85,10 +89,12 @@ class FirstLayers:
 
 class Network:
     def __init__(self, folder: Path, threads: int | None = None) -> None:
+        from voice_host.hearing.engines import graphs
+
         weights, self.first = Checkpoint(folder / "model.bin"), FirstLayers(folder, threads)
         later, self._decoding = weights.layers("encoder")[LAYERS:], len(weights.layers("decoder"))
-        self._later = _Session(graphs.back(weights, later), threads)
-        self._decoder = _Session(graphs.decoder(weights), threads)
+        self._later = _Runner(graphs.back(weights, later), threads)
+        self._decoder = _Runner(graphs.decoder(weights), threads)
         embeddings, self._steps = weights.in_bytes("decoder/embeddings/weight")
         self._embeddings, self._positions = embeddings.copy(), weights.floats("decoder/position_encodings/encodings")
         self.tokens, self.longest = len(embeddings), len(self._positions)

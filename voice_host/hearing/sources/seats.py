@@ -16,7 +16,7 @@ from voice_host.hearing.sources.bearings import WINDOW
 from voice_host.hearing.sources.levels import Gain, bands
 from voice_host.hearing.sources.phone import Packet, Phone
 from voice_host.hearing.sources.reference import Reference
-from voice_host.hearing.sources.voices import Voices
+from voice_host.hearing.sources.voices import Separator
 
 NOBODY = -1  # the source of empty frames, which tell how far the phones have been heard
 PATIENCE = 0.5  # seconds for which a phone's sound is waited for
@@ -39,7 +39,7 @@ class SeatsFrontend:
         self._waiting: deque[Frame] = deque()
         self._past: deque[Frame] = deque(maxlen=_COMPARED)
         self._numbers = count()
-        self._voices = Voices((), self._numbers)
+        self._voices = Separator((), self._numbers)
         self._before: Samples = np.zeros((1, CHUNK), np.float32)
         self._placed = self._clock = -math.inf
 
@@ -67,7 +67,7 @@ class SeatsFrontend:
             self._past.clear()
         self._place(laptop)
         if (owners := tuple(self._seats)) != self._voices.owners:
-            ended, self._voices = self._voices.ended(), Voices(owners, self._numbers)
+            ended, self._voices = self._voices.ended(), Separator(owners, self._numbers)
             self._before = np.zeros((1 + len(owners), CHUNK), np.float32)
         chunks = np.array([laptop.samples, *(seat.phone.read(self._clock, CHUNK) for seat in self._seats.values())])
         spectra = np.asarray(np.fft.rfft(np.concatenate([self._before, chunks], axis=1) * WINDOW), np.complex64)

@@ -44,7 +44,7 @@ class _Voice:
     overlap: Samples = field(default_factory=lambda: np.zeros(CHUNK, np.float32))
 
 
-class Voices:
+class Separator:
     """Of one set of microphones. The first is the laptop's."""
 
     def __init__(self, owners: Sequence[PlayerId], numbers: Iterator[int] | None = None) -> None:
