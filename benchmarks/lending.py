@@ -16,8 +16,8 @@ from tests.support.product import Product
 from tests.support.soundcard import RATE, SoundCard
 
 PLAYERS = ("Ann", "Bob", "Cy", "Di", "Eve", "Gus", "Hal", "Ivy")
-TALK = ("is it a gorilla", "a snowman", "my sister lives in Spain", "the piano", "a sandwich")
-TURNS, PACKET = 48, RATE // 10
+TALK = ("a gorilla", "a snowman", "my sister", "the piano", "a sandwich")
+TURNS, PACKET = 40, RATE // 10
 
 
 async def lend(phone, page, sound, began):
