@@ -44,7 +44,8 @@ def run(subject, limit=None):
     judge, marks = subject.judge(), defaultdict(lambda: defaultdict(list))
     for number, trial in enumerate(islice(cycle(scenes.card_like(subject.lang)), limit or 200)):
         said = (subject.lang, number, trial.phrase, recordings.read(trial.audio), "once", 1)
-        scene, slip = scenes.scene(*said), scenes.scene(*said, by=VoiceRole.DEMONSTRATOR)
+        scene = scenes.scene(*said)
+        slip = scenes.scene(*said, by=VoiceRole.DEMONSTRATOR) if number % 8 < 2 else None
         for name, lending in LENDINGS.items():
             own, other = answers(judge, scene, number, lending, [trial.phrase, *scene.unsaid])
             found = {scene.mode: own.heard == "guess", "taken for a slip": "foul" in (own.heard, own.asked)}
@@ -52,7 +53,7 @@ def run(subject, limit=None):
             if own.heard == "guess":
                 found |= {"right player": own.by == str(scene.caller)}
                 found |= {"wrong player": own.by not in (None, str(scene.caller))}
-            if number % 8 < 2:
+            if slip:
                 (own,) = answers(judge, slip, number, lending, [trial.phrase])
                 found |= {"slip scored": own.heard == "guess", "slip asked about": "foul" in (own.heard, own.asked)}
             for what, is_so in found.items():

@@ -152,14 +152,14 @@ class Decider:
     def _in_sentence(self, hit: Hit) -> bool:
         """The transcript has the command's words among others, so it alone can say what they mean."""
         own = [sounds(self._language, word) for word in words(hit.text)]
-        misheard = self._language.talk.misheard
+        misheard, beside = self._language.talk.misheard, _LONGER_WORD * (1 + hit.whole)
         for sentence in (each for each in _sentences(hit) if not _is_a_way(hit, each, or_part=True)):
             heard = [sounds(self._language, misheard.get(word, word)) for word in words(sentence)]
             others = [word for word in heard if all(likeness(word, each) < _SAME_WORD for each in own)]
-            is_long = len("".join(others)) >= _LONGER_WORD * (1 + hit.whole)
+            is_long = len("".join(others)) >= beside
             if len(others) < len(heard) and (is_long or is_denied(self._language, sentence, hit.text)):
                 return True
-            if len(others) == len(heard) and _is_misspelt_in(heard, "".join(own), _LONGER_WORD * (1 + hit.whole)):
+            if len(others) == len(heard) and _is_misspelt_in(heard, "".join(own), beside):
                 return True
         return False
 

@@ -80,11 +80,11 @@ class Phone:
         first = round((at - self._origin) * RATE)
         first = self._cursor if abs(first - self._cursor) < _SLIP * RATE else first
         self._cursor = first + count
-        return self._samples(first, count) * np.float32(math.copysign(1, self._polarity))
+        return self._upright(first, count)
 
     def between(self, at: float, count: int) -> Samples:
         """Of a phone that is in the room, wherever reading has got to."""
-        return self._samples(round((at - self._origin) * RATE), count) * np.float32(math.copysign(1, self._polarity))
+        return self._upright(round((at - self._origin) * RATE), count)
 
     def place(self, reference: Reference) -> float:
         """How well it fits there, or 0."""
@@ -100,6 +100,9 @@ class Phone:
         if not (self.in_room and abs(fit[peak]) > _SAME_ROOM * fit.std() and abs(origin - self._origin) < _ECHOES):
             self._misses += 1
         return 0.0
+
+    def _upright(self, first: int, count: int) -> Samples:
+        return self._samples(first, count) * np.float32(math.copysign(1, self._polarity))
 
     def _samples(self, first: int, count: int) -> Samples:
         samples, start, stop = np.zeros(count, np.float32), max(first, self._end - _KEPT), min(first + count, self._end)

@@ -3,7 +3,6 @@
 from collections import deque
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field
-from itertools import count
 
 import numpy as np
 from numpy.typing import NDArray
@@ -47,8 +46,8 @@ class _Voice:
 class Separator:
     """Of one set of microphones. The first is the laptop's."""
 
-    def __init__(self, owners: Sequence[PlayerId], numbers: Iterator[int] | None = None) -> None:
-        self.owners, self._numbers = owners, numbers or count()
+    def __init__(self, owners: Sequence[PlayerId], numbers: Iterator[int]) -> None:
+        self.owners, self._numbers = owners, numbers
         self._past: deque[_Moment] = deque(maxlen=_KEPT)
         self._voices: list[_Voice] = []
         self._floor: Samples = np.zeros(1, np.float32)
